@@ -1,0 +1,164 @@
+package indicator
+
+import (
+	"fmt"
+	"net/netip"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/net/idna"
+	"golang.org/x/net/publicsuffix"
+)
+
+// MaxURLLength is the longest URL, in bytes, that can be a key.
+const MaxURLLength = 8192
+
+const (
+	letters = "abcdefghijklmnopqrstuvwxyz"
+	notAURL = "is not a valid URL or domain"
+)
+
+var (
+	// Malicious hosts break the rules on underscores and hyphens, and still resolve.
+	punycode = idna.New(idna.MapForLookup(), idna.StrictDomainName(false), idna.CheckHyphens(false))
+
+	unlistedTopLevelDomains = strings.Fields("example test invalid localhost local internal lan corp home bit i2p")
+	fileExtensions          = strings.Fields(`exe dll sys scr bat cmd ps1 vbs js hta jar lnk msi bin dat tmp elf apk iso
+		doc docx docm xls xlsx xlsm ppt pptx pdf rtf txt csv tsv log ini xml json rar gz php asp aspx jsp htm html jpg png gif`)
+)
+
+// urlParts is a URL cut into pieces that, unlike net/url's, join back into the same text.
+type urlParts struct {
+	scheme, user, host, port, rest string
+}
+
+// parseURLKey puts scheme and host in canonical form and leaves the rest as written.
+// When the type was only inferred, a bare host must also end in a top-level domain that exists.
+func parseURLKey(text string, inferred bool) (Key, error) {
+	value := restore(text)
+	if reason := checkURLText(value); reason != "" {
+		return Key{}, refuse(text, reason)
+	}
+	parts := splitURL(value)
+	host, ok := canonicalHost(parts.host)
+	if !ok || !validScheme(parts.scheme) || !validPort(parts.port) {
+		return Key{}, refuse(text, notAURL)
+	}
+	parts.host = host
+	if parts.scheme == "" {
+		if reason := checkBareHost(parts, inferred); reason != "" {
+			return Key{}, refuse(text, reason)
+		}
+	}
+	return Key{Type: URL, Value: parts.scheme + parts.user + parts.host + parts.port + parts.rest}, nil
+}
+
+func checkURLText(value string) (reason string) {
+	switch {
+	case len(value) > MaxURLLength:
+		return fmt.Sprintf("is longer than %d bytes", MaxURLLength)
+	case strings.ContainsRune(value, utf8.RuneError):
+		return "holds bytes that are not UTF-8; save the file as UTF-8"
+	case strings.ContainsFunc(value, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }):
+		return "holds a space or a control character; give one value, and write a space in a URL as %20"
+	case strings.HasPrefix(value, "*."):
+		return "is a wildcard; name the domain itself"
+	case looksLikeIP(value):
+		if _, err := ParseIP(value); err == nil {
+			return "is an IP address, not a URL or domain"
+		}
+		return notAURL
+	}
+	return ""
+}
+
+func splitURL(value string) urlParts {
+	var parts urlParts
+	if end := strings.Index(value, "://"); end >= 0 && !strings.ContainsAny(value[:end], "/?#") {
+		parts.scheme, value = strings.ToLower(value[:end+3]), value[end+3:]
+	}
+	if end := strings.IndexAny(value, "/?#"); end >= 0 {
+		value, parts.rest = value[:end], value[end:]
+	}
+	start := strings.LastIndexByte(value, '@') + 1
+	parts.user, parts.host = value[:start], value[start:]
+	if colon := strings.LastIndexByte(parts.host, ':'); colon > strings.LastIndexByte(parts.host, ']') {
+		parts.host, parts.port = parts.host[:colon], parts.host[colon:]
+	}
+	return parts
+}
+
+func validScheme(scheme string) bool {
+	name := strings.TrimSuffix(scheme, "://")
+	return scheme == "" || consistsOf(name, letters+decimalDigits+"+-") && consistsOf(name[:1], letters)
+}
+
+func validPort(port string) bool {
+	if port == "" {
+		return true
+	}
+	_, err := strconv.ParseUint(port[1:], 10, 16)
+	return err == nil
+}
+
+func canonicalHost(host string) (string, bool) {
+	if strings.HasPrefix(host, "[") && strings.HasSuffix(host, "]") {
+		addr, err := netip.ParseAddr(host[1 : len(host)-1])
+		return "[" + addr.String() + "]", err == nil && addr.Is6() && addr.Zone() == ""
+	}
+	if strings.ContainsFunc(host, func(r rune) bool { return r > unicode.MaxASCII }) {
+		var err error
+		if host, err = punycode.ToASCII(host); err != nil {
+			return "", false
+		}
+	}
+	host = strings.ToLower(strings.TrimSuffix(host, "."))
+	for label := range strings.SplitSeq(host, ".") {
+		if len(label) > 63 || !consistsOf(label, letters+decimalDigits+"-_") {
+			return "", false
+		}
+	}
+	if endsInNumber(host) {
+		_, err := parseAddress(host)
+		return host, err == nil
+	}
+	return host, len(host) <= 253
+}
+
+// checkBareHost tells a host with no scheme from the other things that are written with dots.
+func checkBareHost(parts urlParts, inferred bool) (reason string) {
+	dot := strings.LastIndexByte(parts.host, '.')
+	last := parts.host[dot+1:]
+	switch {
+	case parts.user != "":
+		return "is an e-mail address, for which the service has no key"
+	case strings.HasPrefix(parts.host, "["), dot >= 0 && endsInNumber(parts.host):
+		if parts.rest == "" || looksLikeIP(parts.host+parts.rest) {
+			return notAURL
+		}
+		return ""
+	case dot < 0:
+		return notAURL
+	case isTopLevelDomain(last):
+		return ""
+	case slices.Contains(fileExtensions, last):
+		return "looks like a file name, for which the service has no key"
+	case len(last) < 2 || !consistsOf(last, letters):
+		return notAURL
+	case inferred:
+		return "does not end in a known top-level domain; if it is a host, give its type or a scheme"
+	}
+	return ""
+}
+
+func isTopLevelDomain(label string) bool {
+	_, listed := publicsuffix.PublicSuffix("example." + label)
+	if !listed {
+		// Some registries, such as .za, are listed only by their second level.
+		_, listed = publicsuffix.PublicSuffix("co." + label)
+	}
+	return listed || slices.Contains(unlistedTopLevelDomains, label)
+}
