@@ -1,0 +1,105 @@
+package client
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"time"
+)
+
+// SettingsError says that the provider block lacks something that a request needs.
+type SettingsError struct {
+	Missing, Unknown []Setting
+}
+
+func (e *SettingsError) Error() string { return "the provider block lacks a setting" }
+
+// IsDeferred reports whether a request must wait for apply, when the provider block will be known.
+func IsDeferred(err error) bool {
+	settings, ok := errors.AsType[*SettingsError](err)
+	return ok && len(settings.Missing) == 0
+}
+
+// StatusError is an answer outside 2xx.
+type StatusError struct {
+	Service    Service
+	Request    string // method and path
+	Status     int
+	Message    string // the service's own words, shortened and without credentials
+	WebPage    bool   // the answer came from a web site, not from the API
+	RetryAfter time.Duration
+}
+
+func (e *StatusError) Error() string {
+	text := fmt.Sprintf("%s answered %d %s", e.Request, e.Status, http.StatusText(e.Status))
+	if e.Message != "" {
+		text += ": " + e.Message
+	}
+	return text
+}
+
+// HasStatus reports whether the API, and not some web site, answered with this status.
+func HasStatus(err error, status int) bool {
+	answer, ok := errors.AsType[*StatusError](err)
+	return ok && answer.Status == status && !answer.WebPage && answer.Service != TokenEndpoint
+}
+
+// IsNotFound reports whether the API said that it has no such thing.
+func IsNotFound(err error) bool { return HasStatus(err, http.StatusNotFound) }
+
+// WithoutMessage drops the service's words, which may repeat values that must not be shown.
+func WithoutMessage(err error) error {
+	if answer, ok := errors.AsType[*StatusError](err); ok {
+		quiet := *answer
+		quiet.Message = ""
+		return &quiet
+	}
+	return err
+}
+
+// ConnectionError is a request that got no whole answer.
+type ConnectionError struct {
+	Request string
+	Host    string
+	Sent    bool // whether any of it may have reached the service
+	Err     error
+}
+
+func (e *ConnectionError) Error() string {
+	return fmt.Sprintf("%s to %s failed: %v", e.Request, e.Host, e.Err)
+}
+
+func (e *ConnectionError) Unwrap() error { return e.Err }
+
+// AnswerError is an answer that cannot be used: malformed, too large, or a redirect that is not safe.
+type AnswerError struct {
+	Request string
+	Problem string
+}
+
+func (e *AnswerError) Error() string { return e.Request + ": " + e.Problem }
+
+// BudgetError says that a read would pass max_records, or has.
+type BudgetError struct {
+	Limit, Spent int
+	Needed       int // at least this many more; 0 when an answer of unknown size passed the limit
+}
+
+func (e *BudgetError) Error() string {
+	if e.Needed == 0 {
+		return fmt.Sprintf("max_records is %d, and an answer whose size could not be known beforehand brought this run to %d", e.Limit, e.Spent)
+	}
+	return fmt.Sprintf("max_records is %d, this run has read %d, and this read needs at least %d more", e.Limit, e.Spent, e.Needed)
+}
+
+// SurelyRefused reports whether a failed write is known to have had no effect.
+func SurelyRefused(err error) bool {
+	if answer, ok := errors.AsType[*StatusError](err); ok {
+		return answer.Status < http.StatusInternalServerError && answer.Status != http.StatusRequestTimeout
+	}
+	if broken, ok := errors.AsType[*ConnectionError](err); ok {
+		return !broken.Sent
+	}
+	_, unset := errors.AsType[*SettingsError](err)
+	return unset
+}

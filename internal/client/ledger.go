@@ -1,0 +1,60 @@
+package client
+
+import (
+	"context"
+	"slices"
+	"sync"
+)
+
+// writeLedger keeps order among a run's writes.
+type writeLedger struct {
+	mu           sync.Mutex
+	locks        map[string]semaphore
+	changedLinks map[[2]string]bool
+}
+
+func newWriteLedger() *writeLedger {
+	return &writeLedger{locks: map[string]semaphore{}, changedLinks: map[[2]string]bool{}}
+}
+
+// LockCollections serialises writes. Hold it from the look at what a collection has to the last write.
+func (c *Client) LockCollections(ctx context.Context, ids ...string) (unlock func(), err error) {
+	var held []semaphore
+	unlock = func() {
+		for _, lock := range held {
+			lock.release()
+		}
+	}
+	// One order for all callers, so that two links in opposite directions cannot wait on each other.
+	for _, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
+		lock := c.writes.lock(id)
+		if err := lock.acquire(ctx); err != nil {
+			unlock()
+			return nil, err
+		}
+		held = append(held, lock)
+	}
+	return unlock, nil
+}
+
+func (w *writeLedger) lock(id string) semaphore {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.locks[id] == nil {
+		w.locks[id] = make(semaphore, 1)
+	}
+	return w.locks[id]
+}
+
+// noteLink records both directions, since a link may be mutual.
+func (w *writeLedger) noteLink(a, b string) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.changedLinks[[2]string{min(a, b), max(a, b)}] = true
+}
+
+func (w *writeLedger) linkChanged(a, b string) bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.changedLinks[[2]string{min(a, b), max(a, b)}]
+}

@@ -1,0 +1,61 @@
+package client
+
+import (
+	"context"
+	"encoding/json"
+)
+
+// get reads one record: once in a run, and within max_records.
+func get[T any](ctx context.Context, c *Client, r request) (T, error) {
+	return getCounted(ctx, c, r, func(T) int { return 1 })
+}
+
+// getCounted is get for an answer that holds any number of records.
+func getCounted[T any](ctx context.Context, c *Client, r request, records func(T) int) (T, error) {
+	return once(ctx, c, r.key(), r.scope(), func() (T, error) {
+		return metered(ctx, c, 1, func(int) (T, int, error) {
+			answer, err := decode[T](ctx, c, r)
+			return answer, records(answer), err
+		})
+	})
+}
+
+// getList reads the list that an answer holds under field.
+func getList[T any](ctx context.Context, c *Client, r request, field string) ([]T, error) {
+	return once(ctx, c, r.key(), r.scope(), func() ([]T, error) {
+		return metered(ctx, c, 1, func(int) ([]T, int, error) {
+			rows, err := decodeList[T](ctx, c, r, field)
+			return rows, len(rows), err
+		})
+	})
+}
+
+// decodeList is decode for a list under field, or a bare array. An answer without the field is an error.
+func decodeList[T any](ctx context.Context, c *Client, r request, field string) ([]T, error) {
+	list, err := decode[json.RawMessage](ctx, c, r)
+	if err != nil {
+		return nil, err
+	}
+	if list[0] != '[' {
+		var fields map[string]json.RawMessage
+		if json.Unmarshal(list, &fields) != nil || fields[field] == nil {
+			return nil, r.unusable("the answer has no %q list. %s", field, c.messageIn(list))
+		}
+		list = fields[field]
+	}
+	var rows []T
+	if err := json.Unmarshal(list, &rows); err != nil {
+		return nil, r.unusable("the %q list is not as expected (%s)", field, c.redact(err.Error()))
+	}
+	return rows, nil
+}
+
+// getBytes reads one record that is not JSON.
+func getBytes(ctx context.Context, c *Client, r request) ([]byte, error) {
+	return once(ctx, c, r.key(), r.scope(), func() ([]byte, error) {
+		return metered(ctx, c, 1, func(int) ([]byte, int, error) {
+			body, err := c.send(ctx, r)
+			return body, 1, err
+		})
+	})
+}

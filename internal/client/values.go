@@ -1,0 +1,120 @@
+package client
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Optional is a value that the service may leave out. The types below embed it, and each reads
+// every spelling that the service uses for its kind of value.
+type Optional[T any] struct {
+	Value T
+	Valid bool
+}
+
+// Get returns the value and whether the service gave one.
+func (o Optional[T]) Get() (T, bool) { return o.Value, o.Valid }
+
+func some[T any](value T) Optional[T] { return Optional[T]{Value: value, Valid: true} }
+
+// parse fills o from a JSON scalar's text. Null and blank text leave it unset.
+func (o *Optional[T]) parse(data []byte, kind string, parse func(string) (T, bool)) error {
+	var scalar Text
+	if err := scalar.UnmarshalJSON(data); err != nil {
+		return err
+	}
+	text := strings.TrimSpace(scalar.Value)
+	if text == "" {
+		return nil
+	}
+	if o.Value, o.Valid = parse(text); !o.Valid {
+		return fmt.Errorf("%q is not %s", text, kind)
+	}
+	return nil
+}
+
+// Text is a string, or any other JSON value as it was written.
+type Text struct{ Optional[string] }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (t *Text) UnmarshalJSON(data []byte) error {
+	switch data[0] {
+	case 'n':
+		return nil
+	case '"':
+		t.Valid = true
+		return json.Unmarshal(data, &t.Value)
+	}
+	t.Optional = some(string(data))
+	return nil
+}
+
+// Number is a number, quoted or not.
+type Number struct{ Optional[float64] }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (n *Number) UnmarshalJSON(data []byte) error { return n.parse(data, "a number", parseNumber) }
+
+func parseNumber(text string) (float64, bool) {
+	number, err := strconv.ParseFloat(text, 64)
+	return number, err == nil && !math.IsNaN(number) && !math.IsInf(number, 0)
+}
+
+// Integer is a whole number, quoted or not.
+type Integer struct{ Optional[int64] }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (i *Integer) UnmarshalJSON(data []byte) error {
+	return i.parse(data, "a whole number", func(text string) (int64, bool) {
+		if whole, err := strconv.ParseInt(text, 10, 64); err == nil {
+			return whole, true
+		}
+		number, ok := parseNumber(text)
+		return int64(number), ok && number == float64(int64(number))
+	})
+}
+
+// Flag is true or false, quoted or not.
+type Flag struct{ Optional[bool] }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (f *Flag) UnmarshalJSON(data []byte) error {
+	return f.parse(data, "true or false", func(text string) (bool, bool) {
+		flag, err := strconv.ParseBool(text)
+		return flag, err == nil
+	})
+}
+
+// Time is an instant: ISO 8601, taken as UTC where it has no zone, or epoch milliseconds.
+type Time struct{ Optional[time.Time] }
+
+var timeLayouts = []string{time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05", time.DateTime, time.DateOnly}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (t *Time) UnmarshalJSON(data []byte) error { return t.parse(data, "a time", parseTime) }
+
+func parseTime(text string) (time.Time, bool) {
+	if milliseconds, err := strconv.ParseInt(text, 10, 64); err == nil {
+		return time.UnixMilli(milliseconds).UTC(), true
+	}
+	for _, layout := range timeLayouts {
+		if instant, err := time.Parse(layout, text); err == nil {
+			return instant.UTC(), true
+		}
+	}
+	return time.Time{}, false
+}
+
+// Digest is a hash, in lower case and without "0x".
+type Digest struct{ Optional[string] }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (d *Digest) UnmarshalJSON(data []byte) error {
+	return d.parse(data, "a hash", func(text string) (string, bool) {
+		return strings.TrimPrefix(strings.ToLower(text), "0x"), true
+	})
+}

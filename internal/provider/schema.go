@@ -1,0 +1,89 @@
+package provider
+
+import (
+	"context"
+	"fmt"
+	"math"
+
+	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
+	"github.com/hashicorp/terraform-plugin-framework/provider"
+	"github.com/hashicorp/terraform-plugin-framework/provider/schema"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-threatintel/internal/client"
+	"terraform-provider-threatintel/internal/validate"
+)
+
+const (
+	defaultTAXIIPath         = "/ti"
+	defaultRequestsPerMinute = 3000
+	defaultMaxConcurrency    = 32
+	defaultRequestTimeout    = "60s"
+	defaultMaxRetries        = 5
+)
+
+type block struct {
+	BaseURL           types.String `tfsdk:"base_url"`
+	APIKey            types.String `tfsdk:"api_key"`
+	APIPassword       types.String `tfsdk:"api_password"`
+	IDPURL            types.String `tfsdk:"idp_url"`
+	IDPClientID       types.String `tfsdk:"idp_client_id"`
+	IDPClientSecret   types.String `tfsdk:"idp_client_secret"`
+	RSSURL            types.String `tfsdk:"rss_url"`
+	CAFile            types.String `tfsdk:"ca_file"`
+	TAXIIPath         types.String `tfsdk:"taxii_path"`
+	RequestsPerMinute types.Int64  `tfsdk:"requests_per_minute"`
+	MaxConcurrency    types.Int64  `tfsdk:"max_concurrency"`
+	RequestTimeout    types.String `tfsdk:"request_timeout"`
+	MaxRetries        types.Int64  `tfsdk:"max_retries"`
+	MaxRecords        types.Int64  `tfsdk:"max_records"`
+}
+
+func (p *threatIntel) Schema(_ context.Context, _ provider.SchemaRequest, resp *provider.SchemaResponse) {
+	https := validate.Parses("an HTTPS address", emptyOr(client.ParseBaseURL))
+	resp.Schema = schema.Schema{
+		MarkdownDescription: "Manages threat-intelligence collections, reads reputation data and adaptive access events, and renders a " +
+			"reverse proxy's OAuth and OIDC configuration. Every argument is optional: a missing one is an error only when something needs it.",
+		Attributes: map[string]schema.Attribute{
+			"base_url":          text("HTTPS address of the threat intelligence API, with its path if it has one."+fromEnvironment("base_url"), https),
+			"api_key":           secret("Key for the threat intelligence API, from its web console." + fromEnvironment("api_key")),
+			"api_password":      secret("Password that was generated with `api_key`." + fromEnvironment("api_password")),
+			"idp_url":           text("HTTPS address of the identity service that holds the adaptive access events."+fromEnvironment("idp_url"), https),
+			"idp_client_id":     text("API client of the identity service, with the `readReports` or `manageReports` entitlement." + fromEnvironment("idp_client_id")),
+			"idp_client_secret": secret("Secret of that API client." + fromEnvironment("idp_client_secret")),
+			"rss_url":           text("HTTPS address of the host of the RSS feeds, without `/rss`. It is sent no credentials."+fromEnvironment("rss_url"), https),
+			"ca_file":           text("Path of a PEM file of root certificates to trust beside the system's." + fromEnvironment("ca_file")),
+			"taxii_path": text(fmt.Sprintf("Path of the TAXII 1.1 endpoint under `base_url`. Default `%s`.", defaultTAXIIPath),
+				validate.Parses("a path", parseTAXIIPath)),
+			"request_timeout": text(fmt.Sprintf("Time allowed for each attempt, to the last byte of its answer, such as `90s` or `5m`. Default `%s`.", defaultRequestTimeout),
+				validate.Parses("a duration", parseTimeout)),
+			"requests_per_minute": count(1, fmt.Sprintf("Most requests in any 60 seconds, retries included. A smaller run is not slowed. Default %d, the service's limit.", defaultRequestsPerMinute)),
+			"max_concurrency":     count(1, fmt.Sprintf("Most requests under way at once, and most connections to a host. Default %d.", defaultMaxConcurrency)),
+			"max_retries": count(0, fmt.Sprintf("How often a read is repeated after a 429, a 5xx or a broken connection. "+
+				"A write is repeated only when it was surely refused. Default %d.", defaultMaxRetries)),
+			"max_records": count(1, "Stops a run before it reads more records than this, to guard the monthly quota. "+
+				"Plan and apply are each a run. By default there is no limit."),
+		},
+	}
+}
+
+func fromEnvironment(argument string) string {
+	return fmt.Sprintf(" Defaults to the environment variable `%s`.", variableFor(argument))
+}
+
+func text(description string, validators ...validator.String) schema.StringAttribute {
+	return schema.StringAttribute{Optional: true, MarkdownDescription: description, Validators: validators}
+}
+
+func secret(description string) schema.StringAttribute {
+	return schema.StringAttribute{Optional: true, Sensitive: true, MarkdownDescription: description}
+}
+
+func count(least int64, description string) schema.Int64Attribute {
+	return schema.Int64Attribute{
+		Optional:            true,
+		MarkdownDescription: description,
+		Validators:          []validator.Int64{int64validator.Between(least, math.MaxInt32)},
+	}
+}
