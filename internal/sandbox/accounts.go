@@ -1,0 +1,78 @@
+package sandbox
+
+import "net/http"
+
+// The threat API's accounts. All see the same data.
+//
+//nolint:gosec // These open nothing but the sandbox.
+const (
+	// APIKey and APIPassword are the account that Env names.
+	APIKey      = "sandbox-key-7f3a9c41"
+	APIPassword = "sandbox-password-d82e61b5"
+	// SecondAPIKey and SecondAPIPassword are another paid account.
+	SecondAPIKey      = "sandbox-second-key-19c4e7a0"
+	SecondAPIPassword = "sandbox-second-password-6b0f35de"
+	// FreeAPIKey and FreeAPIPassword are refused deltas (402), the category feed and early warnings (403).
+	FreeAPIKey      = "sandbox-free-key-a45d20c8"
+	FreeAPIPassword = "sandbox-free-password-e3917f6c"
+)
+
+var passwords = map[string]string{APIKey: APIPassword, SecondAPIKey: SecondAPIPassword, FreeAPIKey: FreeAPIPassword}
+
+func (c call) basicAuth() (key, password string, present bool) {
+	return (&http.Request{Header: c.Header}).BasicAuth()
+}
+
+// withAccount checks credentials. Wrong ones give 401 in some areas and an empty 403 in others.
+func withAccount(whenWrong int) func(handler) handler {
+	return func(next handler) handler {
+		return func(c call) response {
+			key, password, present := c.basicAuth()
+			switch {
+			case password != "" && passwords[key] == password:
+				return next(c)
+			case present && whenWrong == http.StatusForbidden:
+				return empty(http.StatusForbidden)
+			default:
+				return failure(http.StatusUnauthorized, "Not authorized.")
+			}
+		}
+	}
+}
+
+func paidOnly(refusal int, next handler) handler {
+	return func(c call) response {
+		if key, _, _ := c.basicAuth(); key == FreeAPIKey {
+			return empty(refusal)
+		}
+		return next(c)
+	}
+}
+
+type quota struct {
+	limited   bool
+	remaining int
+	served    int
+}
+
+// SetQuota allows this many more records; an answer that needs more is a 402. A negative number lifts the limit.
+func (s *Server) SetQuota(records int) {
+	defer s.lock()()
+	s.quota.limited, s.quota.remaining = records >= 0, records
+}
+
+// RecordsServed counts the records of lookups and feeds since the last ResetCounters. Collections, events and RSS are free.
+func (s *Server) RecordsServed() int {
+	defer s.lock()()
+	return s.quota.served
+}
+
+func (q *quota) charge(answer response) response {
+	if q.limited && answer.records > q.remaining {
+		q.remaining = 0
+		return failure(http.StatusPaymentRequired, "The monthly quota of records is spent.")
+	}
+	q.remaining -= answer.records
+	q.served += answer.records
+	return answer
+}
