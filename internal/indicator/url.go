@@ -3,6 +3,7 @@ package indicator
 import (
 	"fmt"
 	"net/netip"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -24,6 +25,9 @@ const (
 var (
 	// Malicious hosts break the rules on underscores and hyphens, and still resolve.
 	punycode = idna.New(idna.MapForLookup(), idna.StrictDomainName(false), idna.CheckHyphens(false))
+
+	// Digits and then a separator are a prefix length and a remark, not a path.
+	pathAfterAddress = regexp.MustCompile(`^(\?|/$|/[\d.]*[^\d.,;|#]|/#)`)
 
 	unlistedTopLevelDomains = strings.Fields("example test invalid localhost local internal lan corp home bit i2p")
 	fileExtensions          = strings.Fields(`exe dll sys scr bat cmd ps1 vbs js hta jar lnk msi bin dat tmp elf apk iso
@@ -136,7 +140,7 @@ func checkBareHost(parts urlParts, inferred bool) (reason string) {
 	case parts.user != "":
 		return "is an e-mail address, for which the service has no key"
 	case strings.HasPrefix(parts.host, "["), dot >= 0 && endsInNumber(parts.host):
-		if parts.rest == "" || looksLikeIP(parts.host+parts.rest) {
+		if !pathAfterAddress.MatchString(parts.rest) {
 			return notAURL
 		}
 		return ""

@@ -1,0 +1,128 @@
+package stix
+
+import (
+	"bytes"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"strings"
+)
+
+var stix1Version = regexp.MustCompile(`\b1\.\d(\.\d)?\b`)
+
+func parseXML(text []byte, charset charsetReader) (Document, error) {
+	decoder := xml.NewDecoder(bytes.NewReader(text))
+	decoder.CharsetReader = charset
+	root, err := nextRoot(decoder)
+	if err != nil {
+		return Document{}, describeXMLError(decoder, err)
+	}
+	document, err := ParseElement(decoder, root)
+	if err != nil {
+		return Document{}, err
+	}
+	// What follows the root would be uploaded with it, yet its markings would go unread.
+	switch _, err := nextRoot(decoder); {
+	case err == nil:
+		return Document{}, malformedXML(decoder, "a second root element; give each package a file of its own")
+	case !errors.Is(err, io.EOF):
+		return Document{}, describeXMLError(decoder, err)
+	}
+	return document, nil
+}
+
+var errStrayText = errors.New("text outside the root element")
+
+func nextRoot(decoder *xml.Decoder) (xml.StartElement, error) {
+	for {
+		token, err := decoder.Token()
+		if err != nil {
+			return xml.StartElement{}, err
+		}
+		switch token := token.(type) {
+		case xml.StartElement:
+			return token, nil
+		case xml.CharData:
+			if len(bytes.TrimSpace(token)) > 0 {
+				return xml.StartElement{}, errStrayText
+			}
+		}
+	}
+}
+
+// ParseElement reads the STIX 1 package that start opens, through its end tag.
+// It also consumes an element of another kind, for which it returns a NotSTIXError.
+func ParseElement(decoder *xml.Decoder, start xml.StartElement) (Document, error) {
+	reader := xmlReader{findings: newFindings()}
+	reader.open(start, lineOf(decoder))
+	for len(reader.stack) > 0 {
+		token, err := decoder.Token()
+		if err != nil && start.Name.Local == "STIX_Package" {
+			return Document{}, describeXMLError(decoder, err)
+		} else if err != nil {
+			// A web page is seldom well-formed, and its root says more than its first fault.
+			return Document{}, fmt.Errorf("%w; also, %w", wrongRoot(start), describeXMLError(decoder, err))
+		}
+		switch token := token.(type) {
+		case xml.StartElement:
+			if len(reader.stack) == MaxDepth {
+				return Document{}, tooDeep(lineOf(decoder))
+			}
+			reader.open(token, lineOf(decoder))
+		case xml.CharData:
+			reader.text(token)
+		case xml.EndElement:
+			reader.close()
+		}
+	}
+	if start.Name.Local != "STIX_Package" {
+		return Document{}, wrongRoot(start)
+	}
+	return reader.document(packageVersion(start)), nil
+}
+
+func wrongRoot(start xml.StartElement) error {
+	return &NotSTIXError{Root: fmt.Sprintf("<%.80s>", start.Name.Local)}
+}
+
+func packageVersion(start xml.StartElement) string {
+	if version := stix1Version.FindString(attribute(start.Attr, "version")); version != "" {
+		return version
+	}
+	if strings.Contains(start.Name.Space, "oasis-open.org") {
+		return "1.2.1"
+	}
+	return "1.0"
+}
+
+func lineOf(decoder *xml.Decoder) int {
+	line, _ := decoder.InputPos()
+	return line
+}
+
+func malformedXML(decoder *xml.Decoder, cause string) error {
+	return fmt.Errorf("line %d: malformed XML: %s", lineOf(decoder), cause)
+}
+
+// describeXMLError words the cause anew, since encoding/xml's messages quote the document.
+func describeXMLError(decoder *xml.Decoder, err error) error {
+	if errors.Is(err, errUnknownEncoding) {
+		return errUnknownEncoding
+	}
+	for _, known := range []struct{ clue, cause string }{
+		{"character entity", "an entity, which is never expanded, or an & that should be &amp;"},
+		{"closed by", "an end tag that does not match its start tag"},
+		{"invalid UTF-8", "bytes that are not UTF-8; save the file as UTF-8 or declare its encoding"},
+		{"illegal character", "a character that XML forbids"},
+		{"unsupported version", "an XML version other than 1.0"},
+		{"EOF", "the document ends too early"},
+		{errStrayText.Error(), errStrayText.Error()},
+	} {
+		if strings.Contains(err.Error(), known.clue) {
+			return malformedXML(decoder, known.cause)
+		}
+	}
+	return malformedXML(decoder, "a broken tag, attribute or comment")
+}
