@@ -1,0 +1,67 @@
+package indicatorfile
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"terraform-provider-threatintel/internal/indicator"
+	"terraform-provider-threatintel/internal/stix"
+)
+
+// maxProblems is how many bad lines an error lists.
+const maxProblems = 10
+
+var scientificNotation = regexp.MustCompile(`(?i)^\d([.,]\d+)?E\+\d+$`)
+
+// results gathers what a list or table holds.
+type results struct {
+	keys     []indicator.Key
+	skipped  []stix.Skipped
+	problems []string
+	// advice ends the error, if there is one.
+	advice string
+}
+
+func (r *results) add(line int, key indicator.Key, err error) {
+	if err == nil {
+		r.keys = append(r.keys, key)
+		return
+	}
+	if refusal, ok := errors.AsType[*indicator.Error](err); ok && scientificNotation.MatchString(refusal.Text) {
+		err = refuse(refusal.Text, "was rounded by a spreadsheet; format the column as text and enter the value again")
+	}
+	r.fail(line, err)
+}
+
+func (r *results) fail(line int, err error) {
+	r.problems = append(r.problems, fmt.Sprintf("line %d: %v", line, err))
+}
+
+func (r *results) skip(line int, text, reason string) {
+	if len(r.skipped) < stix.MaxSkipped {
+		r.skipped = append(r.skipped, stix.Skipped{Line: line, Value: text, Reason: reason})
+	}
+}
+
+// full reports whether reading on would tell the user nothing more.
+func (r *results) full() bool { return len(r.problems) > maxProblems }
+
+func (r *results) document() (stix.Document, error) {
+	if len(r.problems) == 0 {
+		return stix.Document{Keys: indicator.Merge(r.keys), Skipped: r.skipped}, nil
+	}
+	lines := r.problems
+	if r.full() {
+		lines = append(lines[:maxProblems], "and more lines after these")
+	}
+	if r.advice != "" {
+		lines = append(lines, r.advice)
+	}
+	return stix.Document{}, errors.New(strings.Join(lines, "\n"))
+}
+
+func refuse(text, reason string) error {
+	return &indicator.Error{Text: text, Reason: reason}
+}
