@@ -1,0 +1,81 @@
+package indicatorfile
+
+import (
+	"bytes"
+	"fmt"
+	"net/netip"
+	"testing"
+)
+
+// format is a file of any length: a head, rows that each take a distinct value, and a tail.
+type format struct{ name, head, row, tail string }
+
+func (f format) generate(value func(int) string, enough func(rows, size int) bool) (data []byte, rows int) {
+	file := bytes.NewBufferString(f.head)
+	for ; !enough(rows, file.Len()); rows++ {
+		fmt.Fprintf(file, f.row, value(rows), rows)
+	}
+	file.WriteString(f.tail)
+	return file.Bytes(), rows
+}
+
+func nthAddress(n int) string {
+	return netip.AddrFrom4([4]byte{10, byte(n >> 16 & 0xff), byte(n >> 8 & 0xff), byte(n & 0xff)}).String()
+}
+
+func nthMixedValue(n int) string {
+	if n%4 == 0 {
+		return nthAddress(n)
+	}
+	return fmt.Sprintf([]string{"hxxps://host%d.example[.]com/Path", "host%d.example.org", "%064x"}[n%4-1], n)
+}
+
+func benchmarkParse(b *testing.B, data []byte, keys int) {
+	b.Helper()
+	b.SetBytes(int64(len(data)))
+	b.ReportAllocs()
+	for b.Loop() {
+		if document, err := Parse(data); err != nil || len(document.Keys) != keys {
+			b.Fatalf("got %d keys of %d, %v", len(document.Keys), keys, err)
+		}
+	}
+}
+
+func BenchmarkRows(b *testing.B) {
+	for _, f := range []format{
+		{name: "list", row: "%s # row %d\n"},
+		{name: "csv", head: "value,note\n", row: "%s,\"row, %d\"\n"},
+	} {
+		for _, count := range []int{10_000, 100_000} {
+			b.Run(fmt.Sprintf("%s/%d", f.name, count), func(b *testing.B) {
+				data, rows := f.generate(nthMixedValue, func(rows, _ int) bool { return rows == count })
+				benchmarkParse(b, data, rows)
+			})
+		}
+	}
+}
+
+func BenchmarkSTIX(b *testing.B) {
+	for _, f := range []format{
+		{
+			"xml", `<stix:STIX_Package xmlns:stix="http://stix.mitre.org/stix-1" version="1.2"><stix:Observables>`,
+			`<cybox:Observable id="example:o-%[2]d"><cybox:Object><cybox:Properties xsi:type="AddressObj:AddressObjectType" category="ipv4-addr">` +
+				`<AddressObj:Address_Value condition="Equals">%[1]s</AddressObj:Address_Value></cybox:Properties></cybox:Object></cybox:Observable>` + "\n",
+			`</stix:Observables></stix:STIX_Package>`,
+		},
+		{"xml-one-list", `<STIX_Package><Address_Value>`, `%[1]s##comma##`, `</Address_Value></STIX_Package>`},
+		{
+			"json", `{"type": "bundle", "objects": [`,
+			`{"type": "indicator", "spec_version": "2.1", "id": "indicator--%036[2]d", "created": "2024-01-01T00:00:00.000Z", ` +
+				`"pattern_type": "stix", "pattern": "[ipv4-addr:value = '%[1]s']"},` + "\n",
+			`{"type": "identity"}]}`,
+		},
+	} {
+		for _, megabytes := range []int{5, 50} {
+			b.Run(fmt.Sprintf("%s/%dMB", f.name, megabytes), func(b *testing.B) {
+				data, rows := f.generate(nthAddress, func(_, size int) bool { return size >= megabytes*1e6 })
+				benchmarkParse(b, data, rows)
+			})
+		}
+	}
+}
