@@ -8,6 +8,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/function"
 	"github.com/hashicorp/terraform-plugin-framework/provider"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
+
+	"terraform-provider-threatintel/internal/functions"
 )
 
 var (
@@ -28,5 +30,8 @@ func (p *threatIntel) DataSources(context.Context) []func() datasource.DataSourc
 }
 
 func (p *threatIntel) Functions(context.Context) []func() function.Function {
-	return []func() function.Function{}
+	return []func() function.Function{
+		functions.NewNormalizeIP,
+		functions.NewParseIndicators,
+	}
 }
