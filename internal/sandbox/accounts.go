@@ -1,6 +1,10 @@
 package sandbox
 
-import "net/http"
+import (
+	"encoding/json"
+	"net/http"
+	"strconv"
+)
 
 // The threat API's accounts. All see the same data.
 //
@@ -40,6 +44,16 @@ func withAccount(whenWrong int) func(handler) handler {
 	}
 }
 
+// withoutCredentials stands for a host that must never be sent the account's password.
+func withoutCredentials(next handler) handler {
+	return func(c call) response {
+		if c.Header.Get("Authorization") != "" {
+			return badRequest("This host takes no credentials.")
+		}
+		return next(c)
+	}
+}
+
 func paidOnly(refusal int, next handler) handler {
 	return func(c call) response {
 		if key, _, _ := c.basicAuth(); key == FreeAPIKey {
@@ -75,4 +89,41 @@ func (q *quota) charge(answer response) response {
 	q.remaining -= answer.records
 	q.served += answer.records
 	return answer
+}
+
+func (s *Server) accountRoutes() []route {
+	return []route{{"GET", "/all-subscriptions/usage", s.getUsage}, {"GET", "/version", s.getVersion}}
+}
+
+// getUsage gives this month's figure as a number, and the others as strings.
+func (s *Server) getUsage(call) response {
+	type cycle struct {
+		Cycle string          `json:"cycle"`
+		Usage json.RawMessage `json:"usage"`
+	}
+	type usageData struct {
+		Type        string  `json:"type"`
+		Entitlement string  `json:"entitlement"`
+		Usage       []cycle `json:"usage"`
+	}
+	type subscription struct {
+		Type string     `json:"subscriptionType"`
+		Data *usageData `json:"usageData,omitempty"`
+	}
+	entitlement := 100_000
+	if s.quota.limited {
+		entitlement = s.quota.served + s.quota.remaining
+	}
+	lastMonth := s.started.AddDate(0, 0, -s.started.Day())
+	return ok([]subscription{
+		{"api", &usageData{"records", strconv.Itoa(entitlement), []cycle{
+			{s.started.Format("2006-01"), json.RawMessage(strconv.Itoa(s.quota.served))},
+			{lastMonth.Format("2006-01"), json.RawMessage(`"4200"`)},
+		}}},
+		{Type: "console"},
+	})
+}
+
+func (s *Server) getVersion(call) response {
+	return ok(map[string]string{"build": "sandbox-1", "created": withMillis(s.ago(7 * day))})
 }

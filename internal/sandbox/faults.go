@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"io"
-	"maps"
 	"net/http"
 	"strconv"
 	"time"
@@ -71,7 +70,12 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", answer.contentType)
 	}
 	w.Header().Set("Content-Length", strconv.Itoa(len(answer.body)))
-	maps.Copy(w.Header(), fault.Header)
+	for name, value := range answer.header {
+		w.Header().Set(name, value)
+	}
+	for name, values := range fault.Header {
+		w.Header()[http.CanonicalHeaderKey(name)] = values
+	}
 	if fault.CutBody || fault.Stall {
 		sendHalf(w, answer)
 		if fault.Stall {

@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"net/netip"
+	"strconv"
 	"time"
 )
 
@@ -47,4 +48,22 @@ func GenerateEvents(n int, newest time.Time) []Event {
 		events[i] = Event{Time: newest.Add(-time.Duration(i/7) * time.Millisecond), RiskLevel: levels[i%len(levels)]}
 	}
 	return events
+}
+
+// GenerateEarlyWarnings returns n warnings for host-0.example.net and on, a second apart going back from newest.
+func GenerateEarlyWarnings(n int, newest time.Time) []EarlyWarning {
+	warnings := make([]EarlyWarning, n)
+	for i := range warnings {
+		warnings[i] = EarlyWarning{"host-" + strconv.Itoa(i) + ".example.net", newest.Add(-time.Duration(i) * time.Second)}
+	}
+	return warnings
+}
+
+// GeneratePremiumReports returns n reports named "Report 0" and on, an hour apart going back from newest.
+func GeneratePremiumReports(n int, newest time.Time) []PremiumReport {
+	reports := make([]PremiumReport, n)
+	for i := range reports {
+		reports[i] = PremiumReport{"Report " + strconv.Itoa(i), "A generated report.", newest.Add(-time.Duration(i) * time.Hour)}
+	}
+	return reports
 }

@@ -12,11 +12,11 @@ import (
 
 type fixture struct {
 	*sandbox.Server
-	t      *testing.T
+	t      testing.TB
 	client *http.Client
 }
 
-func start(t *testing.T, quirks sandbox.Quirks) fixture {
+func start(t testing.TB, quirks sandbox.Quirks) fixture {
 	t.Helper()
 	s, err := sandbox.Start(sandbox.Options{Quirks: quirks, Dir: t.TempDir()})
 	if err != nil {
@@ -62,7 +62,7 @@ func (f fixture) get(path string) string {
 	return f.expect(http.StatusOK, "GET", f.BaseURL+path, "")
 }
 
-func decode[T any](t *testing.T, text string) (value T) {
+func decode[T any](t testing.TB, text string) (value T) {
 	t.Helper()
 	if err := json.Unmarshal([]byte(text), &value); err != nil {
 		t.Fatalf("%v in %s", err, text)
@@ -70,7 +70,7 @@ func decode[T any](t *testing.T, text string) (value T) {
 	return value
 }
 
-func mustHold(t *testing.T, text string, parts ...string) {
+func mustHold(t testing.TB, text string, parts ...string) {
 	t.Helper()
 	for _, part := range parts {
 		if !strings.Contains(text, part) {

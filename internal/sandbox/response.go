@@ -1,7 +1,9 @@
 package sandbox
 
 import (
+	"bytes"
 	"encoding/json"
+	"encoding/xml"
 	"net/http"
 )
 
@@ -11,6 +13,7 @@ type response struct {
 	status      int
 	contentType string
 	body        []byte
+	header      map[string]string
 	// records is what the answer costs in quota.
 	records int
 	// bodyOptional marks an answer whose body Quirks.EmptyBodies removes.
@@ -34,6 +37,14 @@ func ok[T any](value T) response { return jsonResponse(http.StatusOK, value) }
 
 func document(contentType string, body []byte) response {
 	return response{status: http.StatusOK, contentType: contentType, body: body}
+}
+
+func xmlResponse[T any](contentType string, root xml.Name, value T) response {
+	body := bytes.NewBufferString(xml.Header)
+	if err := xml.NewEncoder(body).EncodeElement(value, xml.StartElement{Name: root}); err != nil {
+		return empty(http.StatusInternalServerError)
+	}
+	return document(contentType, body.Bytes())
 }
 
 func empty(status int) response { return response{status: status} }

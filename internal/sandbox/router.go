@@ -28,6 +28,8 @@ func (s *Server) allRoutes() []route {
 	return slices.Concat(
 		under(APIPath, withAccount(http.StatusUnauthorized), s.collectionRoutes(), s.contentRoutes(), s.linkRoutes()),
 		under(APIPath, withAccount(http.StatusForbidden), s.categoryRoutes(), s.ipRoutes(), s.malwareRoutes(), appRoutes()),
+		under(APIPath, withAccount(http.StatusForbidden), s.publicationRoutes(), s.taxiiRoutes(), s.enrichmentRoutes(), s.accountRoutes()),
+		under(RSSPath, withoutCredentials, s.rssRoutes()),
 		under(IDPPath, func(h handler) handler { return h }, s.identityRoutes()),
 	)
 }

@@ -49,6 +49,8 @@ const (
 	MalwareFamily = "examplebot"
 	// AppName has a full profile.
 	AppName = "example drive"
+	// CleanHost has every kind of DNS record, and a URL report with a null score.
+	CleanHost = "www.example.com"
 	// BotnetHost has DNS and WHOIS records, and resolves to BotnetIP.
 	BotnetHost = "c2.example.net"
 	// BotnetURL scores 10.
@@ -149,4 +151,52 @@ func (s *Server) seedEvents() {
 		events[i] = Event{Time: s.ago(age), RiskLevel: levels[i%len(levels)], ApplicationName: applications[i%len(applications)]}
 	}
 	s.addEvents(events)
+}
+
+func (s *Server) seedPublications() {
+	s.earlyWarnings = []EarlyWarning{
+		{"login-portal.example.net", s.ago(time.Hour)},
+		{"invoice-update.example.org", s.ago(5 * time.Hour)},
+		{BotnetHost, s.ago(3 * day)},
+	}
+	s.premiumReports = map[string][]PremiumReport{
+		"threatanalysis": {
+			{"Invoice phishing & its hosting", "How one campaign rotates its landing pages.", s.ago(day)},
+			{"Scanning before intrusion", "What probes say about the attack to come.", s.ago(12 * day)},
+		},
+		"osintadvisory": {{CVE + " is being exploited", "Public reports of attacks on Example Server.", s.ago(2 * day)}},
+		"malware":       {{"Examplebot analysis", "The bot's protocol and persistence.", s.ago(3 * day)}},
+		"industry":      {{"Finance sector profile", "Threats that banks met this year.", s.ago(20 * day)}},
+		"threatgroup":   {{"Example Group profile", "The operators of Examplebot.", s.ago(40 * day)}},
+	}
+}
+
+// seedTAXII gives each collection three blocks of one indicator, aged 48, 12 and 1 hours.
+func (s *Server) seedTAXII() {
+	s.taxii = taxiiStore{blocks: map[string][]TAXIIBlock{}, results: map[string]pollResult{}}
+	ages := []time.Duration{2 * day, 12 * time.Hour, time.Hour}
+	urls := func(feed string) []string {
+		return []string{feed + ".example.net", "http://" + feed + ".example.org/a?b=1&c=2", "https://" + feed + ".example.org/Login"}
+	}
+	add := func(name, keyType string, values []string) {
+		for i, age := range ages {
+			s.taxii.blocks[name] = append(s.taxii.blocks[name], TAXIIBlock{Time: s.ago(age), Keys: []Key{{keyType, values[i]}}})
+		}
+	}
+	for feed, first := range map[string][2]string{
+		"c2server":     {"203.0.113.8", "2001:db8:bad::10"},
+		"bots":         {"203.0.113.128", "2001:db8:bad::30"},
+		"anonsvcs":     {"198.51.100.200", "2001:db8:bad::40"},
+		"cryptomining": {"203.0.113.200", "2001:db8:bad::50"},
+		"scanning":     {"198.51.100.16", "2001:db8:bad::60"},
+		"mw":           {"203.0.113.64", "2001:db8:bad::20"},
+		"benign":       {CleanIP, "2001:db8:100::10"},
+	} {
+		add("ti."+feed+".ipv4", "IP", Addresses(first[0], len(ages)))
+		add("ti."+feed+".ipv6", "IP", Addresses(first[1], len(ages)))
+	}
+	for _, feed := range []string{"c2server", "phishing", "anonsvcs", "cryptomining", "ew", "mw", "benign"} {
+		add("ti."+feed+".url", "URL", urls(feed))
+	}
+	add("ti.topact.url.10k", "URL", urls("topact"))
 }

@@ -6,12 +6,13 @@
 package sandbox
 
 import (
+	"bytes"
 	"crypto/tls"
 	"fmt"
 	"log"
-	"log/slog"
 	"net"
 	"net/http"
+	"os"
 	"strconv"
 	"sync"
 	"time"
@@ -49,21 +50,24 @@ type Server struct {
 
 	http      *http.Server
 	authority *authority
-	routes    []route
 	started   time.Time
 	traffic   traffic
 
 	// mu guards everything below, and is held while a handler runs.
-	mu          sync.Mutex
-	options     Options
-	quota       quota
-	collections collectionStore
-	ipReports   ipReportStore
-	categories  map[string]*category
-	lastPullID  int64
-	tokens      map[string]token
-	events      []Event
-	eventSerial int
+	mu             sync.Mutex
+	options        Options
+	routes         []route
+	quota          quota
+	collections    collectionStore
+	ipReports      ipReportStore
+	categories     map[string]*category
+	lastPullID     int64
+	tokens         map[string]token
+	events         []Event
+	eventSerial    int
+	earlyWarnings  []EarlyWarning
+	premiumReports map[string][]PremiumReport
+	taxii          taxiiStore
 }
 
 // Start serves a freshly seeded sandbox on 127.0.0.1.
@@ -89,7 +93,7 @@ func Start(options Options) (*Server, error) {
 		Handler:           http.HandlerFunc(s.serve),
 		ReadHeaderTimeout: time.Minute,
 		ConnState:         s.traffic.countConnection,
-		ErrorLog:          silentLog(),
+		ErrorLog:          log.New(errorLog{}, "sandbox: ", 0),
 	}
 	secured := tls.NewListener(listener, &tls.Config{
 		Certificates: []tls.Certificate{authority.leaf},
@@ -100,8 +104,15 @@ func Start(options Options) (*Server, error) {
 	return s, nil
 }
 
-// silentLog hides failed handshakes, which tests cause on purpose.
-func silentLog() *log.Logger { return slog.NewLogLogger(slog.DiscardHandler, slog.LevelError) }
+// errorLog hides failed handshakes, which tests cause on purpose, and shows the rest, such as a handler's panic.
+type errorLog struct{}
+
+func (errorLog) Write(line []byte) (int, error) {
+	if bytes.Contains(line, []byte("TLS handshake error")) {
+		return len(line), nil
+	}
+	return os.Stderr.Write(line)
+}
 
 // Close stops the server and ends requests in flight, stalled ones included.
 func (s *Server) Close() {
@@ -134,6 +145,7 @@ func (s *Server) Client() *http.Client {
 func (s *Server) SetQuirks(quirks Quirks) {
 	defer s.lock()()
 	s.options.Quirks = quirks
+	s.routes = s.allRoutes()
 }
 
 func (s *Server) lock() (unlock func()) {
@@ -146,6 +158,8 @@ func (s *Server) seed() {
 	s.seedIPReports()
 	s.seedCategories()
 	s.seedEvents()
+	s.seedPublications()
+	s.seedTAXII()
 }
 
 // ago dates seed data, so that it is always recent.

@@ -1,0 +1,82 @@
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"terraform-provider-threatintel/internal/sandbox"
+)
+
+// parseFlags exits on a wrong flag.
+func parseFlags(args []string) sandbox.Options {
+	var o sandbox.Options
+	set := flag.NewFlagSet("sandbox", flag.ExitOnError)
+	set.StringVar(&o.Dir, "dir", ".sandbox", "`folder` for the CA certificate (ca.pem) and the variables (env)")
+	set.IntVar(&o.Port, "port", 0, "loopback port (default: a free one)")
+	set.DurationVar(&o.Latency, "latency", 0, "delay of every answer, such as 50ms")
+	set.DurationVar(&o.TokenLifetime, "token-lifetime", 0, "how long an access token lasts (default 2h)")
+	set.BoolVar(&o.GenerateIPReports, "generate-ip-reports", false, "give every address a report")
+	collectionFlags(set, &o.Quirks)
+	feedFlags(set, &o.Quirks)
+	_ = set.Parse(args)
+	if set.NArg() > 0 || o.Dir == "" {
+		fmt.Fprintln(os.Stderr, "sandbox takes only flags, and -dir must name a folder")
+		set.Usage()
+		os.Exit(2)
+	}
+	return o
+}
+
+func collectionFlags(set *flag.FlagSet, q *sandbox.Quirks) {
+	choice(set, &q.Keys, "keys", "when a collection shows its keys", "at-once", "late", "never", "respelled")
+	choice(set, &q.KeyPlace, "key-place", "where it shows them", "attachments", "attachments-with-file", "contents")
+	count(set, &q.LateReads, "late-reads", 2, "reads that miss a late key")
+	count(set, &q.MaxBatch, "max-batch", 0, "most keys in one request; 0 for no limit")
+	set.BoolVar(&q.RepeatedKeyRefused, "repeated-key-refused", false, "refuse a key that the collection holds")
+	set.BoolVar(&q.UploadsUnlisted, "uploads-unlisted", false, "show no attachment for an upload")
+	set.BoolVar(&q.UploadsBecomeReports, "uploads-become-reports", false, "show an upload's indicators as keys")
+	set.BoolVar(&q.STIX2Refused, "stix2-refused", false, "refuse STIX 2 uploads")
+	set.BoolVar(&q.MutualLinks, "mutual-links", false, "link in both directions")
+	set.BoolVar(&q.RepeatedLinkRefused, "repeated-link-refused", false, "refuse a link that exists")
+	set.BoolVar(&q.EmptyBodies, "empty-bodies", false, "answer writes and errors with no body")
+	set.BoolVar(&q.CreateDeleteGone, "create-delete-gone", false, "serve no creation or deletion of collections")
+}
+
+func feedFlags(set *flag.FlagSet, q *sandbox.Quirks) {
+	choice(set, &q.ChainEnd, "chain-end", "how a delta chain ends", "empty-and-unchanged", "empty", "unchanged")
+	set.BoolVar(&q.ReportsInRows, "reports-in-rows", false, "wrap premium reports in {rows}")
+	set.BoolVar(&q.SparseEvents, "sparse-events", false, "leave optional fields out of the events envelope")
+	set.StringVar(&q.TAXIIPath, "taxii-path", "/ti", "`path` of the TAXII endpoint")
+	count(set, &q.TAXIIPartSize, "taxii-part-size", 0, "content blocks in each part of a poll result; 0 for one part")
+	count(set, &q.TAXIIRetries, "taxii-retries", 0, "RETRY answers before each poll is served")
+	set.BoolVar(&q.TAXIIEscaped, "taxii-escaped", false, "send TAXII content as escaped text")
+	set.BoolVar(&q.TAXIIPending, "taxii-pending", false, "answer each poll with PENDING first")
+}
+
+// choice defines a flag whose names stand for the constants of T, in order.
+func choice[T ~int](set *flag.FlagSet, target *T, name, usage string, names ...string) {
+	list := strings.Join(names, ", ")
+	set.Func(name, fmt.Sprintf("%s: %s (default %s)", usage, list, names[0]), func(text string) error {
+		i := slices.Index(names, strings.ToLower(text))
+		if i < 0 {
+			return fmt.Errorf("use one of %s", list)
+		}
+		*target = T(i)
+		return nil
+	})
+}
+
+func count(set *flag.FlagSet, target *int, name string, fallback int, usage string) {
+	*target = fallback
+	set.Func(name, fmt.Sprintf("%s (default %d)", usage, fallback), func(text string) (err error) {
+		if *target, err = strconv.Atoi(text); err != nil || *target < 0 {
+			return errors.New("use a whole number, 0 or more")
+		}
+		return nil
+	})
+}
