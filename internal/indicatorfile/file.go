@@ -19,10 +19,14 @@ import (
 // MaxSize is the largest file, in bytes.
 const MaxSize = stix.MaxSize
 
+// maxPreamble is how far into a file that is no list to look for signs of STIX.
+const maxPreamble = 1 << 20
+
 var (
 	// A list may start with a bracket too, as in [2001:db8::1].
-	stixStart = regexp.MustCompile(`^\s*(<|\{|\[\s*[\[\]{"])`)
-	lineEnds  = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+	stixStart  = regexp.MustCompile(`^\s*(<|\{|\[\s*[\[\]{"])`)
+	stixInside = regexp.MustCompile(`<[\w:]*STIX_Package|"(spec_version|object_marking_refs|granular_markings)"\s*:|"type"\s*:\s*"bundle"`)
+	lineEnds   = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 )
 
 // Load returns the bytes of a regular file of at most MaxSize. Its errors name the path.
@@ -109,7 +113,7 @@ func parseRows(text string) (stix.Document, error) {
 		readList(start, &found)
 	}
 	document, err := found.document()
-	if err != nil && (strings.Contains(text, "STIX_Package") || strings.Contains(text, "marking-definition--")) {
+	if err != nil && stixInside.MatchString(text[:min(len(text), maxPreamble)]) {
 		// Quoting its lines as bad values could reveal a marked file.
 		return stix.Document{}, errors.New("line 1: it looks like STIX with other text before it; remove everything before the first < or {")
 	}

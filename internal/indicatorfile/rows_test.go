@@ -95,6 +95,7 @@ var refused = map[string]string{
 	"ip,192.0.2.1\ntype,value\nip,192.0.2.2":            "above the header",
 	"a.example\nb.example\nioc\n":                       `line 2: "b.example" is above`,
 	"id,value,source\n192.0.2.1,https://vendor.example": "fewer cells",
+	"// exported\n{\n\"type\": \"bundle\"}":             "looks like STIX",
 	"PK\x03\x04\x00":                                    "save a workbook as CSV",
 	"From: a friend\n<stix:STIX_Package/>":              "looks like STIX",
 	strings.Repeat("bad\n", 50):                         "line 10: \"bad\" is not an IP address, URL, domain, hash or CVE id\nand more lines",
