@@ -18,6 +18,9 @@ const (
 
 func collectionScope(id string) scope { return scope("collection " + id) }
 
+// existenceScope is outdated only by the collection's deletion.
+func existenceScope(id string) scope { return scope("existence " + id) }
+
 func (r request) scope() scope {
 	switch {
 	case r.service != ThreatAPI || r.path[0] != "casefiles":

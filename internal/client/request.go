@@ -18,6 +18,7 @@ type request struct {
 	address *url.URL // for Public, in place of path and query
 	header  http.Header
 	body    []byte
+	variant string // tells apart reads of one address that decode to different types, or differ in body
 
 	write        bool // repeat it only when it was surely refused
 	mayLeaveHost bool // follow a redirect to another host, without credentials
@@ -62,7 +63,7 @@ func (r request) String() string { return r.verb() + " " + r.escapedPath() }
 
 // key is equal for equal reads.
 func (r request) key() string {
-	return fmt.Sprint(r.service, r, r.query.Encode(), r.address)
+	return fmt.Sprintf("%d %s?%s %v %s", r.service, r, r.query.Encode(), r.address, r.variant)
 }
 
 func (r request) unusable(format string, args ...any) error {

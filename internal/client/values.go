@@ -1,12 +1,17 @@
 package client
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"terraform-provider-threatintel/internal/indicator"
 )
 
 // Optional is a value that the service may leave out. The types below embed it, and each reads
@@ -117,4 +122,77 @@ func (d *Digest) UnmarshalJSON(data []byte) error {
 	return d.parse(data, "a hash", func(text string) (string, bool) {
 		return strings.TrimPrefix(strings.ToLower(text), "0x"), true
 	})
+}
+
+// Address is an IP address, with or without a prefix length, in canonical form.
+// Text that is no address is kept as it came.
+type Address struct{ Optional[string] }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (a *Address) UnmarshalJSON(data []byte) error {
+	return a.parse(data, "an address", func(text string) (string, bool) { return canonicalAddress(text), true })
+}
+
+func canonicalAddress(text string) string {
+	host, length, isBlock := strings.Cut(text, "/")
+	addr, err := indicator.ParseIP(host)
+	if err != nil {
+		return text
+	}
+	if !isBlock {
+		return addr.String()
+	}
+	bits, err := strconv.Atoi(length)
+	if err != nil {
+		return text
+	}
+	if addr.Is4() && bits >= mappedPrefixLength {
+		bits -= mappedPrefixLength
+	}
+	return fmt.Sprintf("%s/%d", addr, bits)
+}
+
+// mappedPrefixLength is the number of bits before the IPv4 part of an IPv4-mapped address.
+const mappedPrefixLength = 96
+
+// Names is a list of tags, families or ids. The service may send one bare, or each as an object.
+type Names []string
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (n *Names) UnmarshalJSON(data []byte) error {
+	items := []json.RawMessage{data}
+	if data[0] == '[' {
+		items = nil
+		if err := json.Unmarshal(data, &items); err != nil {
+			return err
+		}
+	}
+	for _, item := range items {
+		var named struct{ CaseFileID, Tag, Name, ID Text }
+		target := any(&named.Name)
+		if item[0] == '{' {
+			target = &named
+		}
+		if err := json.Unmarshal(item, target); err != nil {
+			return err
+		}
+		if name := cmp.Or(named.CaseFileID.Value, named.Tag.Value, named.Name.Value, named.ID.Value); name != "" {
+			*n = append(*n, name)
+		}
+	}
+	return nil
+}
+
+// TrueKeys is the sorted names that an object of name to boolean marks true.
+type TrueKeys []string
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (k *TrueKeys) UnmarshalJSON(data []byte) error {
+	var flags map[string]Flag
+	if err := json.Unmarshal(data, &flags); err != nil {
+		return err
+	}
+	maps.DeleteFunc(flags, func(_ string, flag Flag) bool { return !flag.Value })
+	*k = slices.Sorted(maps.Keys(flags))
+	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/provider"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
+	"terraform-provider-threatintel/internal/datasources"
 	"terraform-provider-threatintel/internal/functions"
 )
 
@@ -26,7 +27,7 @@ func (p *threatIntel) EphemeralResources(context.Context) []func() ephemeral.Eph
 }
 
 func (p *threatIntel) DataSources(context.Context) []func() datasource.DataSource {
-	return []func() datasource.DataSource{}
+	return datasources.All()
 }
 
 func (p *threatIntel) Functions(context.Context) []func() function.Function {

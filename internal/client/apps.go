@@ -1,0 +1,46 @@
+package client
+
+import "context"
+
+// App names an internet application.
+type App struct {
+	ID            Integer `json:"id" tfsdk:"id" doc:"The service's number for the application."`
+	CanonicalName Text    `json:"canonicalName" tfsdk:"canonical_name" doc:"Name by which the application is looked up."`
+	Description   Text    `json:"description" tfsdk:"description" doc:"What the application is for."`
+	Score         Number  `json:"score" tfsdk:"score" doc:"Risk of using the application; higher is riskier."`
+}
+
+// AppProfile is the risk profile of an internet application.
+type AppProfile struct {
+	App                  `tfsdk:",inline"`
+	Name                 Text            `json:"name" tfsdk:"display_name" doc:"Name as the application's makers write it."`
+	BaseURL              Text            `json:"baseurl" tfsdk:"base_url" doc:"Main address of the application."`
+	URLs                 Names           `json:"urls" tfsdk:"urls" doc:"Hosts that the application uses."`
+	Categories           TrueKeys        `json:"categories" tfsdk:"categories" doc:"Categories that the application is in, sorted."`
+	CategoryDescriptions map[string]Text `json:"categoryDescriptions" tfsdk:"category_descriptions" doc:"What each category means, by its name."`
+	Actions              map[string]Flag `json:"actions" tfsdk:"actions" doc:"Whether users can take an action, such as Share, by its name."`
+	ActionDescriptions   map[string]Text `json:"actionDescriptions" tfsdk:"action_descriptions" doc:"What each action covers, by its name."`
+	RiskFactors          map[string]struct {
+		Value       Number `json:"value" tfsdk:"value" doc:"How strongly the factor applies."`
+		Description Text   `json:"description" tfsdk:"description" doc:"Why the factor is a risk."`
+	} `json:"rlfs" tfsdk:"risk_factors" doc:"What makes up the score, by factor name."`
+	Tags Names `json:"-" tfsdk:"tags" doc:"Labels that users of the service attached."`
+}
+
+type appAnswer struct {
+	Application *AppProfile `json:"application"`
+	Tags        Names       `json:"tags"`
+}
+
+func (a appAnswer) wellFormed() bool { return a.Application != nil }
+
+// AppProfile looks an application up by its canonical name.
+func (c *Client) AppProfile(ctx context.Context, name string) (AppProfile, error) {
+	answer, err := get[appAnswer](ctx, c, threatAPI("app", name))
+	if err != nil {
+		return AppProfile{}, err
+	}
+	profile := *answer.Application
+	profile.Tags = answer.Tags
+	return profile, nil
+}

@@ -1,0 +1,58 @@
+package client
+
+import "context"
+
+const attachmentsPerPage = 1000
+
+// Attachment is a file in a collection, or a report that the service lists among them.
+type Attachment struct {
+	ID         Text `json:"id" tfsdk:"id" doc:"The service's identifier for the attachment."`
+	Type       Text `json:"type" tfsdk:"type" doc:"Kind of item, such as attachment."`
+	AttachedTo Text `json:"attachedTo" tfsdk:"attached_to" doc:"Id of the collection that holds it."`
+	AttachedAt Time `json:"attachedAt" tfsdk:"attached_at" doc:"When it was added."`
+	AttachedBy struct {
+		Name         Text `json:"name" tfsdk:"name" doc:"Name that the user goes by."`
+		UserID       Text `json:"userid" tfsdk:"user_id" doc:"The service's identifier for the user."`
+		UserUniqueID Text `json:"userUniqueID" tfsdk:"user_unique_id" doc:"A second identifier that the service keeps for the user."`
+	} `json:"attachedBy" tfsdk:"attached_by" doc:"The user who added it."`
+	Imported      Flag   `json:"imported" tfsdk:"imported" doc:"Whether it came through an import."`
+	SafeFile      Flag   `json:"safeFile" tfsdk:"safe_file" doc:"Whether the service judges the file safe."`
+	MD5           Digest `json:"md5checksum" tfsdk:"md5_checksum" doc:"MD5 hash of the file's bytes."`
+	SHA256        Digest `json:"sha256" tfsdk:"sha256" doc:"SHA-256 hash of the file's bytes."`
+	AliasFileName Text   `json:"aliasFileName" tfsdk:"alias_file_name" doc:"Name that the file had when it was uploaded."`
+	File          struct {
+		Filename    Text    `json:"filename" tfsdk:"filename" doc:"Name under which the service stores the file."`
+		Length      Integer `json:"length" tfsdk:"length" doc:"Size of the file in bytes."`
+		ContentType Text    `json:"content_type" tfsdk:"content_type" doc:"Media type of the file."`
+	} `json:"file" tfsdk:"file" doc:"The stored file. Its fields are null for an item that has none."`
+	Report Report `json:"report" tfsdk:"report" doc:"The report key that the item stands for. Its fields are null for a plain file."`
+}
+
+func (a Attachment) wellFormed() bool { return a.ID.Valid }
+
+// Attachments lists up to limit of a collection's attachments, in pages.
+func (c *Client) Attachments(ctx context.Context, id string, limit int) (Rows[Attachment], error) {
+	l := listing{request: casefile(id, "attachments"), field: "attachments", pageSize: attachmentsPerPage, mayCapPages: true}
+	return getRows[Attachment](ctx, c, l, limit)
+}
+
+// Holding is the little of an attachment that tells whether a key or a file is already there.
+// Reading no more keeps a large collection small in memory, and an odd field from blocking a plan.
+type Holding struct {
+	ID     Text   `json:"id"`
+	MD5    Digest `json:"md5checksum"`
+	SHA256 Digest `json:"sha256"`
+	Report Report `json:"report"`
+}
+
+// Holdings lists all of a collection's attachments. It takes them in one answer, in which no
+// item can slip between pages, unless max_records is set and the size must be known first.
+func (c *Client) Holdings(ctx context.Context, id string) ([]Holding, error) {
+	r := casefile(id, "attachments")
+	r.variant = "holdings"
+	if c.config.MaxRecords == 0 {
+		return getList[Holding](ctx, c, r, "attachments")
+	}
+	rows, err := getRows[Holding](ctx, c, listing{request: r, field: "attachments", pageSize: attachmentsPerPage, mayCapPages: true}, NoLimit)
+	return rows.Items, err
+}

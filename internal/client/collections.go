@@ -1,0 +1,57 @@
+package client
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"slices"
+)
+
+// ParseCollectionID accepts text that can be a collection's id. Its form is not documented, so little is refused.
+func ParseCollectionID(text string) (string, error) {
+	id, err := ParseSegment(text)
+	if err == nil && slices.Contains(collectionListPaths, id) {
+		return "", fmt.Errorf("%q is not a collection's id; give the id from its record or its address in the console", id)
+	}
+	return id, err
+}
+
+func casefile(id string, path ...string) request {
+	return threatAPI(append([]string{"casefiles", id}, path...)...)
+}
+
+// Collection reads a collection's full record.
+func (c *Client) Collection(ctx context.Context, id string) (Collection, error) {
+	return get[Collection](ctx, c, casefile(id))
+}
+
+// CollectionAccess is Collection for a caller that needs only sharing, TLP and write access.
+// No write changes those, so it reads once in a run.
+func (c *Client) CollectionAccess(ctx context.Context, id string) (Collection, error) {
+	return once(ctx, c, "access "+id, existenceScope(id), func() (Collection, error) { return c.Collection(ctx, id) })
+}
+
+// Visibility is one of the lists of collections.
+type Visibility string
+
+// The lists of collections.
+const (
+	Mine          Visibility = "mine"
+	SharedWithMe  Visibility = "shared"
+	PublicToWorld Visibility = "public"
+)
+
+// Collections reads one of the lists of collections.
+func (c *Client) Collections(ctx context.Context, list Visibility) ([]Collection, error) {
+	r := threatAPI("casefiles")
+	if list != Mine {
+		r = threatAPI("casefiles", string(list))
+	}
+	return getList[Collection](ctx, c, r, "casefiles")
+}
+
+// SearchPublicCollections searches the titles and wikis of public collections.
+func (c *Client) SearchPublicCollections(ctx context.Context, query string) ([]Collection, error) {
+	r := threatAPI("casefiles", "public", "fulltext").with(url.Values{"q": {query}})
+	return getList[Collection](ctx, c, r, "casefiles")
+}

@@ -1,0 +1,130 @@
+package client
+
+import (
+	"context"
+	"net/netip"
+	"slices"
+	"strconv"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// Assessment is what the service holds about an address or a block at one time.
+type Assessment struct {
+	Score                Number            `json:"score" tfsdk:"score" doc:"Risk from 1 (lowest) to 10, which may be fractional."`
+	Categories           map[string]Number `json:"cats" tfsdk:"categories" doc:"Confidence in percent, by category name."`
+	CategoryDescriptions map[string]Text   `json:"categoryDescriptions" tfsdk:"category_descriptions" doc:"What each category means, by its name."`
+	Reason               Text              `json:"reason" tfsdk:"reason" doc:"Short name of the evidence behind the score."`
+	ReasonDescription    Text              `json:"reasonDescription" tfsdk:"reason_description" doc:"That evidence in a sentence."`
+	Tags                 Names             `json:"tags" tfsdk:"tags" doc:"Labels that users of the service attached."`
+	Geo                  struct {
+		Country     Text `json:"country" tfsdk:"country" doc:"Name of the country where the address is located."`
+		CountryCode Text `json:"countrycode" tfsdk:"country_code" doc:"Two-letter code of that country."`
+	} `json:"geo" tfsdk:",inline"`
+}
+
+// IPEntry is a dated assessment, of a subnet or from an address's history.
+type IPEntry struct {
+	Assessment    `tfsdk:",inline"`
+	IP            Address `json:"ip" tfsdk:"ip" doc:"Address or CIDR block that was assessed."`
+	Subnet        Address `json:"subnet" tfsdk:"subnet" doc:"CIDR block that the entry covers."`
+	Created       Time    `json:"created" tfsdk:"created" doc:"When the entry was made."`
+	Deleted       Flag    `json:"deleted" tfsdk:"deleted" doc:"Whether the entry has been withdrawn."`
+	ReasonRemoved Text    `json:"reason_removed" tfsdk:"reason_removed" doc:"What the service noted when it withdrew the reason."`
+	ASNs          map[string]struct {
+		Company Text    `json:"Company" tfsdk:"company" doc:"Holder of the autonomous system."`
+		CIDR    Integer `json:"cidr" tfsdk:"cidr" doc:"Prefix length of the announced block."`
+		Removed Flag    `json:"removed" tfsdk:"removed" doc:"Whether the announcement has ended."`
+	} `json:"asns" tfsdk:"asns" doc:"Autonomous systems that announce the block, by number."`
+}
+
+// IPReport is the reputation of one address.
+type IPReport struct {
+	Assessment `tfsdk:",inline"`
+	IP         Text      `json:"ip"`
+	Subnets    []IPEntry `json:"subnets" tfsdk:"subnets" doc:"Assessments of the blocks that hold the address."`
+	History    []IPEntry `json:"history" tfsdk:"history" doc:"Earlier assessments, where the service includes them."`
+}
+
+func (r IPReport) wellFormed() bool { return r.IP.Valid || r.Score.Valid || r.Categories != nil }
+
+func ipReportRequest(addr netip.Addr) request { return threatAPI("ipr", addr.String()) }
+
+// IPReport looks one address up.
+func (c *Client) IPReport(ctx context.Context, addr netip.Addr) (IPReport, error) {
+	return get[IPReport](ctx, c, ipReportRequest(addr))
+}
+
+const lookupsPerProgressLine = 100
+
+// IPReports looks addresses up concurrently, and leaves out those with no data.
+// The first failure stops it: no further request starts.
+func (c *Client) IPReports(ctx context.Context, addrs []netip.Addr) (map[netip.Addr]IPReport, error) {
+	addrs = slices.Compact(slices.SortedFunc(slices.Values(addrs), netip.Addr.Compare))
+	unread := 0
+	for _, addr := range addrs {
+		if !c.memo.has(ipReportRequest(addr).key()) {
+			unread++
+		}
+	}
+	if err := c.budget.afford(unread); err != nil {
+		return nil, err
+	}
+
+	reports := make([]*IPReport, len(addrs))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(c.config.MaxConcurrency)
+	var done atomic.Int64
+	for i, addr := range addrs {
+		group.Go(func() error {
+			report, err := c.IPReport(ctx, addr)
+			if err == nil {
+				reports[i] = &report
+			} else if !IsNotFound(err) {
+				return err
+			}
+			if count := done.Add(1); count%lookupsPerProgressLine == 0 {
+				progress(ctx, "Looking up "+strconv.Itoa(len(addrs))+" addresses", int(count))
+			}
+			return nil
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+
+	found := make(map[netip.Addr]IPReport, len(addrs))
+	for i, report := range reports {
+		if report != nil {
+			found[addrs[i]] = *report
+		}
+	}
+	return found, nil
+}
+
+// ASNNetworks returns the blocks that an autonomous system announces: IPv4 first, sorted, each once.
+func (c *Client) ASNNetworks(ctx context.Context, asn uint32) ([]netip.Prefix, error) {
+	r := threatAPI("ipr", "asn", "ASN"+strconv.FormatUint(uint64(asn), 10))
+	networks, err := getList[Address](ctx, c, r, "networks")
+	if err != nil {
+		return nil, err
+	}
+	blocks := make([]netip.Prefix, len(networks))
+	for i, network := range networks {
+		if blocks[i], err = network.Block(); err != nil {
+			return nil, r.unusable("%q is not a network", c.redact(network.Value))
+		}
+	}
+	slices.SortFunc(blocks, netip.Prefix.Compare)
+	return slices.Compact(blocks), nil
+}
+
+// Block returns the address as a CIDR block, with its host bits cleared.
+func (a Address) Block() (netip.Prefix, error) {
+	if addr, err := netip.ParseAddr(a.Value); err == nil {
+		return addr.Prefix(addr.BitLen())
+	}
+	block, err := netip.ParsePrefix(a.Value)
+	return block.Masked(), err
+}

@@ -1,0 +1,66 @@
+package client
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+	"slices"
+)
+
+// LinkedCollection is a collection at the far end of a link.
+type LinkedCollection struct {
+	Collection Collection `tfsdk:",inline"`
+	Link       struct {
+		CreatedAt     Time `json:"linkCreatedAt" tfsdk:"link_created_at" doc:"When the link was made."`
+		CreatedBy     Text `json:"linkCreatedBy" tfsdk:"link_created_by" doc:"Name of the user who made the link."`
+		CreatedByUUID Text `json:"linkCreatedByUUID" tfsdk:"link_created_by_uuid" doc:"The service's identifier for that user."`
+	} `tfsdk:",inline"`
+}
+
+// UnmarshalJSON reads both parts from the one object.
+func (l *LinkedCollection) UnmarshalJSON(data []byte) error {
+	if err := json.Unmarshal(data, &l.Collection); err != nil {
+		return err
+	}
+	return json.Unmarshal(data, &l.Link)
+}
+
+// Links lists the linked collections that this account may see.
+func (c *Client) Links(ctx context.Context, id string) ([]LinkedCollection, error) {
+	return getList[LinkedCollection](ctx, c, casefile(id, "linkedcasefiles"), "linkedcasefiles")
+}
+
+// IsLinked answers from the run's first list, unless the run has written to this very link.
+// So making fifty links reads the list once, not fifty times.
+func (c *Client) IsLinked(ctx context.Context, id, linkedID string) (bool, error) {
+	list := func() ([]LinkedCollection, error) { return c.Links(ctx, id) }
+	var (
+		links []LinkedCollection
+		err   error
+	)
+	if c.writes.linkChanged(id, linkedID) {
+		links, err = list()
+	} else {
+		links, err = once(ctx, c, "first links "+id, existenceScope(id), list)
+	}
+	return slices.ContainsFunc(links, func(link LinkedCollection) bool { return link.Collection.ID.Value == linkedID }), err
+}
+
+// Link links one collection to another.
+func (c *Client) Link(ctx context.Context, id, linkedID string) error {
+	defer c.writes.noteLink(id, linkedID)
+	body := struct {
+		LinkTo string `json:"linkTo"`
+	}{linkedID}
+	_, err := writeJSON(ctx, c, http.MethodPut, casefile(id, "linkedcasefiles"), body, collectionScope(linkedID))
+	return err
+}
+
+// Unlink removes a link.
+func (c *Client) Unlink(ctx context.Context, id, linkedID string) error {
+	defer c.writes.noteLink(id, linkedID)
+	r := casefile(id, "linkedcasefiles", linkedID)
+	r.method = http.MethodDelete
+	_, err := c.write(ctx, r, collectionScope(linkedID))
+	return err
+}

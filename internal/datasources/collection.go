@@ -1,0 +1,79 @@
+package datasources
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework/datasource"
+
+	"terraform-provider-threatintel/internal/client"
+)
+
+func collection() datasource.DataSource {
+	id := text("id", "Id of the collection. Give this or `title`.", client.ParseCollectionID)
+	title := text("title", "Exact title, which must match one collection. The account's own and those shared with it "+
+		"come first; public ones are searched only if none of those matches.", nonBlank)
+
+	return declare(source[client.Collection]{
+		name:        "collection",
+		description: "Reads a collection's record, by its id or its title. One that does not exist is an error, so that no write is planned against nothing.",
+		arguments:   []declared{id, title},
+		check: func(r *read) error {
+			if id.given(r) == title.given(r) {
+				return id.refuse("Give id or title", "Exactly one of id and title is needed.")
+			}
+			return nil
+		},
+		fetch: func(ctx context.Context, r *read) (client.Collection, error) {
+			if id.given(r) {
+				record, err := r.client.Collection(ctx, id.of(r))
+				return record, missingCollection(r, id, err)
+			}
+			matches, err := collectionsTitled(ctx, r.client, title.of(r))
+			switch {
+			case err != nil:
+				return client.Collection{}, err
+			case len(matches) == 0:
+				return client.Collection{}, title.refuse("Collection not found",
+					"This account sees no collection titled %q. The title must match exactly, letter case included.", title.of(r))
+			case len(matches) > 1:
+				return client.Collection{}, title.refuse("More than one collection has this title",
+					"%d collections are titled %q. Give the id of one: %s.", len(matches), title.of(r), strings.Join(matches, ", "))
+			}
+			return r.client.Collection(ctx, matches[0])
+		},
+	})
+}
+
+// missingCollection puts the API's "not found" on the argument that names the collection.
+func missingCollection(r *read, id argument[string], err error) error {
+	if client.IsNotFound(err) {
+		return id.refuse("Collection not found", "This account sees no collection with the id %q. Check the id, and that it is shared with the account.", id.of(r))
+	}
+	return err
+}
+
+// collectionsTitled looks at public collections last: anyone can give one a title that a team relies on.
+func collectionsTitled(ctx context.Context, c *client.Client, title string) ([]string, error) {
+	var ids []string
+	collect := func(collections []client.Collection, err error) error {
+		for _, candidate := range collections {
+			if candidate.Title.Value == title && !slices.Contains(ids, candidate.ID.Value) {
+				ids = append(ids, candidate.ID.Value)
+			}
+		}
+		if client.IsNotFound(err) {
+			return nil
+		}
+		return err
+	}
+	err := collect(c.Collections(ctx, client.Mine))
+	if err == nil {
+		err = collect(c.Collections(ctx, client.SharedWithMe))
+	}
+	if err == nil && len(ids) == 0 {
+		err = collect(c.SearchPublicCollections(ctx, title))
+	}
+	return ids, err
+}

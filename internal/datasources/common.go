@@ -1,0 +1,74 @@
+package datasources
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"terraform-provider-threatintel/internal/client"
+	"terraform-provider-threatintel/internal/indicator"
+)
+
+// Arguments that several data sources share.
+var (
+	ipArgument = text("ip", "IPv4 or IPv6 address in any notation that the service takes: dotted, decimal, octal, hexadecimal or IPv4-mapped.",
+		indicator.ParseIP).required()
+	collectionIDArgument = text("collection_id", "Id of the collection to read.", client.ParseCollectionID).required()
+)
+
+func nonBlank(text string) (string, error) {
+	if strings.TrimSpace(text) == "" {
+		return "", errors.New("give a value, or leave an optional argument out")
+	}
+	return text, nil
+}
+
+// oneOf accepts a choice in any letter case, and returns it as listed.
+func oneOf[T ~string](choices ...T) func(string) (T, error) {
+	return func(text string) (T, error) {
+		i := slices.IndexFunc(choices, func(choice T) bool { return strings.EqualFold(string(choice), strings.TrimSpace(text)) })
+		if i < 0 {
+			return "", fmt.Errorf("%q is not a choice here; give one of %q", text, choices)
+		}
+		return choices[i], nil
+	}
+}
+
+// instant is a time argument.
+func instant(name, doc string) argument[time.Time] {
+	return text(name, doc+" RFC 3339, or a plain date, which means 00:00 UTC on that day.", func(text string) (time.Time, error) {
+		for _, layout := range []string{time.RFC3339, time.DateOnly} {
+			if parsed, err := time.Parse(layout, strings.ToUpper(strings.TrimSpace(text))); err == nil {
+				return parsed.UTC(), nil
+			}
+		}
+		return time.Time{}, fmt.Errorf("%q is not a time; write it as 2026-01-31T09:00:00Z, with its zone, or as 2026-01-31", text)
+	})
+}
+
+// inOrder is the check for a window's two ends.
+func inOrder(from, to argument[time.Time]) func(*read) error {
+	return func(r *read) error {
+		if from.given(r) && to.given(r) && from.of(r).After(to.of(r)) {
+			return from.refuse("Time window ends before it starts", "Make %s earlier than %s.", from.name, to.name)
+		}
+		return nil
+	}
+}
+
+// rowLimit is the limit argument of a paged read.
+type rowLimit struct{ argument[int] }
+
+func limitOf(rows string, fallback int) rowLimit {
+	return rowLimit{whole("limit", fmt.Sprintf("Most %s to return, across pages. Default %d.", rows, fallback), 1).or(fallback)}
+}
+
+// warnIfCut tells a user who set no limit that the default one hid some rows.
+func (l rowLimit) warnIfCut(r *read, what string, truncated bool) {
+	if truncated && !l.given(r) {
+		r.warn(fmt.Sprintf("Only the first %d %s were read", l.fallback, what),
+			"More exist than the default limit, so the result is truncated. Raise limit, or narrow the query. Setting limit also ends this warning.")
+	}
+}
