@@ -1,0 +1,62 @@
+version: "2"
+
+run:
+  tests: true
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - durationcheck
+    - errorlint
+    - forcetypeassert
+    - gocritic
+    - gosec
+    - misspell
+    - noctx
+    - nolintlint
+    - revive
+    - unconvert
+    - unparam
+    - usestdlibvars
+  settings:
+    depguard:
+      rules:
+        domain:
+          files:
+            - "**/internal/client/*.go"
+            - "**/internal/indicator/*.go"
+            - "**/internal/indicatorfile/*.go"
+            - "**/internal/proxyconfig/*.go"
+            - "**/internal/stix/*.go"
+          deny:
+            - pkg: github.com/hashicorp/terraform-plugin-framework
+              desc: these rules are tested without Terraform
+        sandbox:
+          files:
+            - "**/internal/sandbox/*.go"
+            - "!$test"
+          deny:
+            - pkg: terraform-provider-threatintel/internal/client
+              desc: with shared types, the client and its stand-in could be wrong together
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+  exclusions:
+    presets:
+      - std-error-handling
+
+formatters:
+  enable:
+    - gofmt
+    - goimports
+  settings:
+    goimports:
+      local-prefixes:
+        - terraform-provider-threatintel
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
