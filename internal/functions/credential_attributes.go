@@ -26,8 +26,8 @@ func (credentialAttributes) Definition(_ context.Context, _ function.DefinitionR
 			"The first rule that matches a name decides, and a name that matches none is let in. Letter case counts. " +
 			"Only `*` (any text) and `?` (one character) are special, and both match `/`, since claim names are often URLs.",
 		Parameters: []function.Parameter{
-			function.ListParameter{Name: "rules", ElementType: types.StringType, AllowNullValue: true,
-				MarkdownDescription: "Rules as in `attributes`, `bearer_token_attrs` or `id_token_attrs`. Null, like an unset argument, lets everything in."},
+			function.ListParameter{Name: "rules", ElementType: types.StringType,
+				MarkdownDescription: "Rules as in `attributes`, `bearer_token_attrs` or `id_token_attrs`. An empty list lets everything in."},
 			function.ListParameter{Name: "names", ElementType: types.StringType,
 				MarkdownDescription: "The names in a token or response, such as `keys(claims)`."},
 		},

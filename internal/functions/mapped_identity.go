@@ -27,8 +27,8 @@ func (mappedIdentity) Definition(_ context.Context, _ function.DefinitionRequest
 		MarkdownDescription: "Returns the principal name that the proxy would build from a token's claims. " +
 			"A claim that the format names must be a string, a number or a boolean; one that is missing or null is an error.",
 		Parameters: []function.Parameter{
-			function.StringParameter{Name: "format", AllowNullValue: true,
-				MarkdownDescription: "A `mapped_identity` such as `{iss}/{sub}`. Null, like an unset argument, means `{sub}`."},
+			function.StringParameter{Name: "format",
+				MarkdownDescription: "A `mapped_identity` such as `{iss}/{sub}`. The proxy's default is `{sub}`."},
 			function.DynamicParameter{Name: "claims",
 				MarkdownDescription: "An object or map of claims, such as a token's payload from `jsondecode`. Claims that the format does not name may have any type."},
 		},
@@ -38,16 +38,13 @@ func (mappedIdentity) Definition(_ context.Context, _ function.DefinitionRequest
 
 func (mappedIdentity) Run(ctx context.Context, req function.RunRequest, resp *function.RunResponse) {
 	var (
-		text   types.String
+		text   string
 		claims types.Dynamic
 	)
 	if resp.Error = req.Arguments.Get(ctx, &text, &claims); resp.Error != nil {
 		return
 	}
-	if text.IsNull() {
-		text = types.StringValue("{sub}")
-	}
-	format, err := proxyconfig.ParsePrincipalFormat(text.ValueString())
+	format, err := proxyconfig.ParsePrincipalFormat(text)
 	if err != nil {
 		resp.Error = function.NewArgumentFuncError(0, `not a format such as "{iss}/{sub}": `+err.Error())
 		return

@@ -11,6 +11,7 @@ import (
 
 	"terraform-provider-threatintel/internal/datasources"
 	"terraform-provider-threatintel/internal/functions"
+	"terraform-provider-threatintel/internal/resources/proxyidentity"
 )
 
 var (
@@ -19,11 +20,15 @@ var (
 )
 
 func (p *threatIntel) Resources(context.Context) []func() resource.Resource {
-	return []func() resource.Resource{}
+	return []func() resource.Resource{
+		proxyidentity.NewResource,
+	}
 }
 
 func (p *threatIntel) EphemeralResources(context.Context) []func() ephemeral.EphemeralResource {
-	return []func() ephemeral.EphemeralResource{}
+	return []func() ephemeral.EphemeralResource{
+		proxyidentity.NewEphemeralResource,
+	}
 }
 
 func (p *threatIntel) DataSources(context.Context) []func() datasource.DataSource {
@@ -34,5 +39,7 @@ func (p *threatIntel) Functions(context.Context) []func() function.Function {
 	return []func() function.Function{
 		functions.NewNormalizeIP,
 		functions.NewParseIndicators,
+		functions.NewCredentialAttributes,
+		functions.NewMappedIdentity,
 	}
 }

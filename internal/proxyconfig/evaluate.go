@@ -51,6 +51,9 @@ func Evaluate(config Value, now time.Time) Outcome {
 			c.refuse(at("base_yaml"), "cannot be rewritten", err.Error())
 		}
 	}
+	for i, problem := range c.Problems {
+		c.Problems[i].Secret = secretAt(Field{Fields: arguments}, config, problem.Path)
+	}
 	return Outcome{Document: document, Problems: c.Problems, Awaited: c.awaited}
 }
 

@@ -39,6 +39,8 @@ func (p Path) String() string {
 type Problem struct {
 	Path    Path
 	Warning bool
+	// Secret says that the HCL at Path may spell out a secret, and so must not be shown.
+	Secret bool
 	// Fault completes a sentence whose subject is the attribute.
 	Fault string
 	// Cure says why it matters and what to do.

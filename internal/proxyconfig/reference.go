@@ -6,10 +6,7 @@ import (
 	"strings"
 )
 
-const (
-	masked         = "(sensitive)"
-	referenceForms = "$NAME, @file or secret:name/key"
-)
+const referenceForms = "$NAME, @file or secret:name/key"
 
 var (
 	// An external reference names where the proxy finds a value, so it is safe to show.
@@ -17,11 +14,6 @@ var (
 	// An encoded reference holds the value itself.
 	encodedReference = regexp.MustCompile(`^(?:B64|OBF|ENC):\s*\S`)
 	referencePrefix  = regexp.MustCompile(`^(?:\$|@|secret:|B64:|OBF:|ENC:)`)
-	// Sensitive text is shown only in these usual spellings, which a password such as $ecret9 or @dmin lacks.
-	unmistakableReference = regexp.MustCompile(`^(?:\$[A-Z_][A-Z0-9_]*|@[\w./-]*[./][\w.-]+|secret:[\w.-]+/[\w.-]+)$`)
-
-	urlUserinfo    = regexp.MustCompile(`^([^/?#]*//)?[^/?#]*@`)
-	urlQuerySecret = regexp.MustCompile(`(?i)([?&][\w.-]*(?:secret|password|token|key)=)[^&#]+`)
 )
 
 func isReference(text string) bool {
@@ -36,25 +28,4 @@ func decoded(text string) string {
 		}
 	}
 	return text
-}
-
-// maskURL hides a URL's user and password, and query arguments named like secrets.
-func maskURL(text string) string {
-	if externalReference.MatchString(text) {
-		return text
-	}
-	plain := decoded(text)
-	hidden := urlUserinfo.ReplaceAllString(plain, "${1}"+masked+"@")
-	hidden = urlQuerySecret.ReplaceAllString(hidden, "${1}"+masked)
-	if hidden == plain {
-		return text
-	}
-	return hidden
-}
-
-func hasCredentials(url string) bool { return maskURL(url) != url }
-
-// isLiteralText reports whether a header's value is text to send, which may be a secret.
-func isLiteralText(header Value) bool {
-	return strings.EqualFold(header.Get("source").Text, "text") && !unmistakableReference.MatchString(header.Get("value").Text)
 }

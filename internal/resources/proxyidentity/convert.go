@@ -72,11 +72,15 @@ func toTerraform(typ tftypes.Type, value proxyconfig.Value) tftypes.Value {
 func diagnostics(problems proxyconfig.Problems) diag.Diagnostics {
 	var diags diag.Diagnostics
 	for _, problem := range problems {
+		var d diag.Diagnostic = diag.NewErrorDiagnostic(problem.Summary(), problem.Cure)
 		if problem.Warning {
-			diags.AddAttributeWarning(attributePath(problem.Path), problem.Summary(), problem.Cure)
-		} else {
-			diags.AddAttributeError(attributePath(problem.Path), problem.Summary(), problem.Cure)
+			d = diag.NewWarningDiagnostic(problem.Summary(), problem.Cure)
 		}
+		// Terraform prints the HCL that a path points at, a whole heredoc included. The summary names the attribute anyway.
+		if !problem.Secret {
+			d = diag.WithPath(attributePath(problem.Path), d)
+		}
+		diags.Append(d)
 	}
 	return diags
 }
