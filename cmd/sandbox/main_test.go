@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -38,7 +39,7 @@ func TestEnvFileExistsOnlyWhileServing(t *testing.T) {
 		case err := <-done:
 			t.Fatalf("stopped early: %v", err)
 		case <-time.After(5 * time.Millisecond):
-			written, _ = os.ReadFile(envFile)
+			written, _ = fs.ReadFile(os.DirFS(dir), "env")
 		}
 	}
 	stop()

@@ -2,6 +2,7 @@ package sandbox_test
 
 import (
 	"fmt"
+	"io"
 	"net/http"
 	"net/url"
 	"slices"
@@ -76,6 +77,21 @@ func TestFaultsTakeEffectOnlyWhenToldTo(t *testing.T) {
 		if len(f.Requests()) != 1 || f.Connections() != 1 {
 			t.Errorf("%s: %d requests on %d connections", name, len(f.Requests()), f.Connections())
 		}
+	}
+}
+
+func TestStallLastsUntilTheServerCloses(t *testing.T) {
+	f := start(t, sandbox.Quirks{})
+	f.Inject(func(sandbox.Request) *sandbox.Fault { return &sandbox.Fault{Body: "abcd", Stall: true} })
+	request, _ := http.NewRequestWithContext(t.Context(), "GET", f.BaseURL+"/version", nil)
+	response, err := f.client.Do(request)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = response.Body.Close() }()
+	f.Close()
+	if body, err := io.ReadAll(response.Body); string(body) != "ab" || err == nil {
+		t.Errorf("got %q, %v; want half the body and an error", body, err)
 	}
 }
 

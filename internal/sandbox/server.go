@@ -7,6 +7,7 @@ package sandbox
 
 import (
 	"bytes"
+	"context"
 	"crypto/tls"
 	"fmt"
 	"log"
@@ -76,7 +77,7 @@ func Start(options Options) (*Server, error) {
 	if err != nil {
 		return nil, fmt.Errorf("making the sandbox's certificate: %w", err)
 	}
-	listener, err := net.Listen("tcp", "127.0.0.1:"+strconv.Itoa(options.Port))
+	listener, err := new(net.ListenConfig).Listen(context.Background(), "tcp", "127.0.0.1:"+strconv.Itoa(options.Port))
 	if err != nil {
 		authority.cleanUp()
 		return nil, fmt.Errorf("starting the sandbox: %w", err)
