@@ -1,9 +1,11 @@
 package stix
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/xml"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -13,6 +15,9 @@ var (
 	domainObject = regexp.MustCompile(`(?i)(^|[#/:])Domain-?Name(Obj|-\d)`)
 	fileObject   = regexp.MustCompile(`(?i)(^|[#/:])(File|Artifact)(Obj|-\d)|FileObjectType$`)
 )
+
+// shortListItem is the length of a short address and its delimiter, which bounds the room set aside for a list's keys.
+const shortListItem = len("1.2.3.4##comma##")
 
 // element is an open XML element.
 type element struct {
@@ -198,7 +203,9 @@ func (r *xmlReader) addList(e *element, read valueReader, plainCommas bool) {
 			delimiter = attr.Value
 		}
 	}
-	for item := range strings.SplitSeq(string(e.text), delimiter) {
+	r.keys = slices.Grow(r.keys, min(bytes.Count(e.text, []byte(delimiter))+1, len(e.text)/shortListItem))
+	for raw := range bytes.SplitSeq(e.text, []byte(delimiter)) {
+		item := string(raw)
 		if !plainCommas || strings.Contains(item, "://") {
 			r.add(e.scope, e.line, item, read)
 			continue

@@ -16,15 +16,20 @@ type scope struct {
 	id      string
 	void    bool
 	settled bool
-	keys    []indicator.Key
-	skipped []Skipped
+}
+
+// run says that the keys and skipped values since the previous run, up to these counts, are a scope's.
+type run struct {
+	scope         *scope
+	keys, skipped int
 }
 
 // findings gathers what a reader meets.
 type findings struct {
-	tlp          TLP
-	filled       []*scope
-	skippedCount int
+	tlp     TLP
+	keys    []indicator.Key
+	skipped []Skipped
+	runs    []run
 	// referrers holds, by id, the scopes that refer to a part. A part falls when all of them do.
 	referrers map[string][]*scope
 	revoked   map[string]bool
@@ -42,39 +47,31 @@ func (f *findings) add(in *scope, line int, text string, read valueReader) {
 		return
 	}
 	key, err := read(text)
-	if refusal, refused := errors.AsType[*indicator.Error](err); refused {
-		f.skip(in, Skipped{Line: line, Value: text, Reason: refusal.Reason})
-		return
+	if refusal, refused := errors.AsType[*indicator.Error](err); !refused {
+		f.keys = append(f.keys, key)
+	} else if len(f.skipped) < MaxSkipped {
+		f.skipped = append(f.skipped, Skipped{Line: line, Value: text, Reason: refusal.Reason})
 	}
-	f.track(in)
-	in.keys = append(in.keys, key)
+	if len(f.runs) == 0 || f.runs[len(f.runs)-1].scope != in {
+		f.runs = append(f.runs, run{})
+	}
+	f.runs[len(f.runs)-1] = run{scope: in, keys: len(f.keys), skipped: len(f.skipped)}
 }
 
-func (f *findings) skip(in *scope, skipped Skipped) {
-	if f.skippedCount < MaxSkipped {
-		f.skippedCount++
-		f.track(in)
-		in.skipped = append(in.skipped, skipped)
-	}
-}
-
-func (f *findings) track(in *scope) {
-	if len(in.keys) == 0 && len(in.skipped) == 0 {
-		f.filled = append(f.filled, in)
-	}
-}
-
+// document filters and sorts in place, since a large file can hold millions of keys.
 func (f *findings) document(version string) Document {
-	var lists [][]indicator.Key
-	var skipped []Skipped
-	for _, s := range f.filled {
-		if !f.isVoid(s, 0) {
-			lists = append(lists, s.keys)
-			skipped = append(skipped, s.skipped...)
+	keys, skipped := f.keys[:0], f.skipped[:0]
+	var previous run
+	for _, current := range f.runs {
+		if !f.isVoid(current.scope, 0) {
+			keys = append(keys, f.keys[previous.keys:current.keys]...)
+			skipped = append(skipped, f.skipped[previous.skipped:current.skipped]...)
 		}
+		previous = current
 	}
+	slices.SortFunc(keys, indicator.Compare)
 	slices.SortStableFunc(skipped, func(a, b Skipped) int { return cmp.Compare(a.Line, b.Line) })
-	return Document{Version: version, TLP: f.tlp, Keys: indicator.Merge(lists...), Skipped: skipped}
+	return Document{Version: version, TLP: f.tlp, Keys: slices.Compact(keys), Skipped: skipped}
 }
 
 // isVoid reports whether s is negated or revoked: itself, by what holds it, or by all that refers to it.
