@@ -27,6 +27,9 @@ var spellings = map[Key][]string{
 	{URL, "example.com/r?to=http://Other.test"}: {"Example.com/r?to=http://Other.test"},
 	{URL, "http://example.com/%zz/a%2Fb/../c"}:  nil,
 	{URL, "http://[2001:db8::1]:8080/"}:         {"http://[2001:DB8:0::1]:8080/"},
+	{URL, "http://example.com/(.)a/[at]/b.exe"}: {"http://example.com/(.)a/[at]/b[.]exe"},
+	{URL, "http://example.com/b.exe"}:           {"hxxp://example.com/b(.)exe", "http://example(.)com/b(.)exe"},
+	{URL, "ssh://example.com"}:                  nil,
 	{URL, "http://192.0.2.1"}:                   {"hxxp://192.0.2[.]1"},
 	{URL, "192.0.2.1:8080/gate.php"}:            nil,
 	{URL, "xn--bcher-kva.example"}:              {"Bücher.example"},
@@ -53,7 +56,7 @@ func TestSpellingsGiveOneKeyTypedOrInferred(t *testing.T) {
 func TestInferKeyRefusesNearMisses(t *testing.T) {
 	for want, texts := range map[string][]string{
 		notAnIP:              {"192.0.2.300", "192.0.2", "192.0.2.1.", "192.0.2.1-192.0.2.9", "2001:db8::g", "00:11:22:33:44:55"},
-		notAURL:              {"192.0.2.x", "192.0.2.1a", "http://192.0.2.300/", "http://", "a..example.com", "example.com:http", "'http://example.com", "1.2E+31", "example.com,example.net"},
+		notAURL:              {"192.0.2.x", "192.0.2.1a", "http://192.0.2.300/", "http://", "htps://example.com", "a..example.com", "example.com:http", "'http://example.com", "1.2E+31", "example.com,example.net"},
 		"ambiguous":          {"192.0.2.010"},
 		"CIDR block":         {"192.0.2.0/24"},
 		"port":               {"192.0.2.1:8080"},
@@ -65,6 +68,9 @@ func TestInferKeyRefusesNearMisses(t *testing.T) {
 		"e-mail":             {"fred@example.com", "fred[at]example[.]com", "mailto:fred@example.com"},
 		"file name":          {"evil.exe", "invoice.pdf", "iocs.csv"},
 		"top-level domain":   {"Trojan.Generic", "example.con", "192.0.2.xxxx"},
+		"more than once":     {"http://example.com/a[[.]]b"},
+		"cut short":          {"http://example.com/a\u2026"},
+		"stray double quote": {`http://example.com/a"`},
 		"wildcard":           {"*.example.com"},
 		"space":              {"http://example.com/a b", "example.com\x00"},
 		"not UTF-8":          {"http://example.com/caf\xe9"},

@@ -7,8 +7,11 @@ import (
 )
 
 var (
-	defangedMark   = regexp.MustCompile(`(?i) ?[\[({] ?(\.|dot|://|:/|:|//|/|@) ?[\])}] ?|\[at\]`)
-	defangedScheme = regexp.MustCompile(`(?i)^(?:(h[tx*_]{2,3}p|h[tx]{2}x)|f[x*]p)(s?)://`)
+	defangedMark = regexp.MustCompile(`(?i) ?[\[({] ?(\.|dot|://|:/|:|//|/|@) ?[\])}] ?|\[at\]`)
+	// A URL whose scheme and host are intact was hardly defanged, and real paths hold things like "(.)".
+	intactURL        = regexp.MustCompile(`(?i)^(https?://|ftps?://)?[^\[({/]+[/?#]([^/]|$)`)
+	defangedPathMark = regexp.MustCompile(`\[(\.|:|://)\]`)
+	defangedScheme   = regexp.MustCompile(`(?i)^(?:(h[tx*_]{2,3}p|h[tx]{2}x)|f[x*]p)(s?)://`)
 )
 
 // Trim removes the spaces around text, and the invisible characters (zero-width spaces, soft hyphens,
@@ -25,8 +28,8 @@ func Trim(text string) string {
 // restore trims text and undoes defanging.
 func restore(text string) string {
 	text = Trim(text)
-	if strings.ContainsAny(text, "[({") {
-		text = defangedMark.ReplaceAllStringFunc(text, restoreMark)
+	if marks := defangingOf(text); marks != nil {
+		text = marks.ReplaceAllStringFunc(text, restoreMark)
 	}
 	if !strings.Contains(text, "://") || strings.HasPrefix(text, "http://") || strings.HasPrefix(text, "https://") {
 		return text
@@ -40,6 +43,21 @@ func restore(text string) string {
 		scheme = "http"
 	}
 	return scheme + match[2] + "://" + text[len(match[0]):]
+}
+
+// defangingOf returns the marks that count as defanging in text, or nil if it has none.
+func defangingOf(text string) *regexp.Regexp {
+	if !strings.ContainsAny(text, "[({") {
+		return nil
+	}
+	marks := defangedMark
+	if intactURL.MatchString(text) {
+		marks = defangedPathMark
+	}
+	if !marks.MatchString(text) {
+		return nil
+	}
+	return marks
 }
 
 func restoreMark(defanged string) string {

@@ -68,6 +68,12 @@ func checkURLText(value string) (reason string) {
 		return "holds bytes that are not UTF-8; save the file as UTF-8"
 	case strings.ContainsFunc(value, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }):
 		return "holds a space or a control character; give one value, and write a space in a URL as %20"
+	case defangingOf(value) != nil:
+		return "is defanged more than once"
+	case strings.HasSuffix(value, "\u2026"):
+		return "ends in an ellipsis, so it was cut short"
+	case strings.HasSuffix(value, `"`) && strings.Count(value, `"`) == 1:
+		return "ends in a stray double quote"
 	case strings.HasPrefix(value, "*."):
 		return "is a wildcard; name the domain itself"
 	case looksLikeIP(value):
@@ -97,6 +103,9 @@ func splitURL(value string) urlParts {
 
 func validScheme(scheme string) bool {
 	name := strings.TrimSuffix(scheme, "://")
+	if consistsOf(name, "htpsx") && strings.Contains(name, "p") {
+		return name == "http" || name == "https" // and not a typing error
+	}
 	return scheme == "" || consistsOf(name, letters+decimalDigits+"+-") && consistsOf(name[:1], letters)
 }
 

@@ -60,9 +60,9 @@ func unquote(text string) (inner string, quoted bool) {
 	return strings.ReplaceAll(inner, `""`, `"`), true
 }
 
-// isBlank is also true of a spreadsheet's empty row, which keeps its separators.
+// isBlank is also true of a spreadsheet's empty row, which keeps its separators, but not of a line that opens a quoted cell.
 func isBlank(line string) bool {
-	return strings.Trim(indicator.Trim(line), separators+"\" \u00a0\x1a") == ""
+	return strings.Trim(indicator.Trim(line), separators+"\" \u00a0\x1a") == "" && strings.Count(line, `"`)%2 == 0
 }
 
 // isComment is also true of a comment that a spreadsheet has put in quotes.

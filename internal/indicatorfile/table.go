@@ -68,6 +68,10 @@ func (h header) readCells(line string, cells []string) (indicator.Key, error) {
 	if len(cells) < h.width && slices.ContainsFunc(cells[:h.value], isIndicator) {
 		return indicator.Key{}, refuse(line, "has fewer cells than the header, and a value left of the value column; add the missing cells")
 	}
+	if secondURL.MatchString(value) || len(cells) == 1 && hasPath(value) && strings.ContainsAny(value, separators) {
+		return indicator.Key{}, refuse(value, "looks like several cells or URLs; divide cells as the header does, "+
+			"give each URL a row, or percent-encode the separator")
+	}
 	typeName, _ := cutComment(cell(cells, h.kind))
 	kind, known := parseColumnType(typeName)
 	if !known {
