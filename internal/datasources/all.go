@@ -15,5 +15,6 @@ func All() []func() datasource.DataSource {
 		appProfile,
 
 		adaptiveRiskEvents,
+		oidcDiscovery,
 	}
 }

@@ -1,0 +1,72 @@
+package client
+
+import (
+	"context"
+	"errors"
+	"net/url"
+	"strings"
+)
+
+const (
+	wellKnownPath    = "/.well-known/openid-configuration"
+	maxDiscoverySize = 1 << 20
+)
+
+// OpenIDProvider is what an OpenID provider says of itself in its discovery document.
+type OpenIDProvider struct {
+	DiscoveryEndpoint     string `json:"-" tfsdk:"discovery_endpoint" doc:"URL at which the document was found, for the argument of that name in threatintel_proxy_identity."`
+	Issuer                Text   `json:"issuer" tfsdk:"issuer" doc:"The provider's identifier, as in the iss claim of its tokens."`
+	IntrospectionEndpoint Text   `json:"introspection_endpoint" tfsdk:"introspection_endpoint" doc:"URL at which tokens are introspected; null if the provider names none."`
+	AuthorizationEndpoint Text   `json:"authorization_endpoint" tfsdk:"authorization_endpoint" doc:"URL to which users are sent to sign in."`
+	TokenEndpoint         Text   `json:"token_endpoint" tfsdk:"token_endpoint" doc:"URL at which a code is exchanged for tokens."`
+	UserinfoEndpoint      Text   `json:"userinfo_endpoint" tfsdk:"userinfo_endpoint" doc:"URL that gives the claims of an access token's user."`
+	RevocationEndpoint    Text   `json:"revocation_endpoint" tfsdk:"revocation_endpoint" doc:"URL at which a token is withdrawn."`
+	EndSessionEndpoint    Text   `json:"end_session_endpoint" tfsdk:"end_session_endpoint" doc:"URL to which users are sent to sign out."`
+	JWKSURI               Text   `json:"jwks_uri" tfsdk:"jwks_uri" doc:"URL of the keys that verify the provider's tokens."`
+
+	Scopes                   Names `json:"scopes_supported" tfsdk:"scopes_supported" doc:"Scopes that the provider advertises; it may accept others."`
+	Claims                   Names `json:"claims_supported" tfsdk:"claims_supported" doc:"Claims that it may supply, for mapped_identity and the attribute rules."`
+	ResponseTypes            Names `json:"response_types_supported" tfsdk:"response_types_supported" doc:"Values that it takes for response_type."`
+	ResponseModes            Names `json:"response_modes_supported" tfsdk:"response_modes_supported" doc:"Values that it takes for response_mode. If empty, the standard assumes query and fragment."`
+	GrantTypes               Names `json:"grant_types_supported" tfsdk:"grant_types_supported" doc:"OAuth grants that it offers, such as authorization_code."`
+	SubjectTypes             Names `json:"subject_types_supported" tfsdk:"subject_types_supported" doc:"Whether the sub claim is the same for every client (public) or not (pairwise)."`
+	SigningAlgorithms        Names `json:"id_token_signing_alg_values_supported" tfsdk:"id_token_signing_alg_values_supported" doc:"Algorithms with which it can sign ID tokens."`
+	CodeChallengeMethods     Names `json:"code_challenge_methods_supported" tfsdk:"code_challenge_methods_supported" doc:"PKCE methods that it takes, such as S256; empty if it advertises no PKCE."`
+	TokenAuthMethods         Names `json:"token_endpoint_auth_methods_supported" tfsdk:"token_endpoint_auth_methods_supported" doc:"Ways in which a client can authenticate at the token endpoint."`
+	IntrospectionAuthMethods Names `json:"introspection_endpoint_auth_methods_supported" tfsdk:"introspection_endpoint_auth_methods_supported" doc:"Ways in which a client can authenticate at the introspection endpoint, for auth_method."`
+}
+
+func (p OpenIDProvider) wellFormed() bool { return p.Issuer.Value != "" }
+
+// IssuerMatches reports whether a document found at the well-known path belongs to the issuer that the path implies.
+func (p OpenIDProvider) IssuerMatches() bool {
+	implied, _, isWellKnown := strings.Cut(p.DiscoveryEndpoint, wellKnownPath)
+	return !isWellKnown || strings.EqualFold(implied, strings.TrimSuffix(p.Issuer.Value, "/"))
+}
+
+// DiscoverOpenIDProvider reads the discovery document at address or, failing that, takes address for an issuer.
+// It sends no credentials, and does not count towards max_records, which guards the threat API's quota.
+func (c *Client) DiscoverOpenIDProvider(ctx context.Context, address *url.URL) (OpenIDProvider, error) {
+	wellKnown := address.JoinPath("/", wellKnownPath)
+	if strings.Trim(address.Path, "/") == "" {
+		return c.discoveryDocument(ctx, wellKnown)
+	}
+	provider, err := c.discoveryDocument(ctx, address)
+	_, unusable := errors.AsType[*AnswerError](err)
+	answer, refused := errors.AsType[*StatusError](err)
+	if (unusable || refused && answer.Status/100 == 4) && !strings.Contains(address.Path, "/.well-known/") {
+		if underIssuer, err := c.discoveryDocument(ctx, wellKnown); err == nil {
+			return underIssuer, nil
+		}
+	}
+	return provider, err
+}
+
+func (c *Client) discoveryDocument(ctx context.Context, address *url.URL) (OpenIDProvider, error) {
+	r := request{service: Public, address: address, maxSize: maxDiscoverySize}
+	return once(ctx, c, r.key(), r.scope(), func() (OpenIDProvider, error) {
+		provider, err := decode[OpenIDProvider](ctx, c, r)
+		provider.DiscoveryEndpoint = address.String()
+		return provider, err
+	})
+}
