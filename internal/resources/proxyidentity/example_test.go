@@ -1,0 +1,38 @@
+package proxyidentity_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"terraform-provider-threatintel/internal/acctest"
+	"terraform-provider-threatintel/internal/shareddata"
+)
+
+func TestAccKubernetesExample(t *testing.T) {
+	acctest.Require(t, acctest.Functions)
+	w := acctest.NewWorkspace(t, "")
+	// The example brings its own main.tf and terraform block.
+	for _, name := range []string{"main.tf", "versions.tf"} {
+		if err := os.Remove(filepath.Join(w.Dir, name)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := os.CopyFS(w.Dir, os.DirFS(filepath.Join(shareddata.Root(t), "examples", "complete", "proxy-kubernetes"))); err != nil {
+		t.Fatal(err)
+	}
+
+	if result := w.Run("test", "-no-color").Succeeds(); !strings.Contains(result.Stdout, "2 passed, 0 failed") {
+		t.Error(result.Output)
+	}
+	w.Apply().Succeeds().NoWarnings()
+	if got := w.Output("required_secrets"); got != `["gateway-clients/introspection","gateway-clients/portal"]` {
+		t.Errorf("required_secrets is %s", got)
+	}
+
+	w.Write("main.tf", strings.Replace(w.Read("main.tf"), `"-https://example.com/claims/hr/*", `, "", 1))
+	if result := w.Run("test", "-no-color").Exits(1); !strings.Contains(result.Output, "Only the address and the role") {
+		t.Error(result.Output)
+	}
+}
