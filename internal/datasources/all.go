@@ -10,6 +10,8 @@ func All() []func() datasource.DataSource {
 		ipReport,
 		ipReports,
 		asnNetworks,
+		ipDeltas,
+		ipBlocklist,
 
 		malware,
 		appProfile,

@@ -1,0 +1,116 @@
+package blocklist
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/hashicorp/terraform-plugin-log/tflog"
+	"github.com/natefinch/atomic"
+
+	"terraform-provider-threatintel/internal/client"
+)
+
+const (
+	privateFile = 0o600
+	privateDir  = 0o700
+
+	lockRetryDelay = 50 * time.Millisecond
+)
+
+// CacheError says that the cache's folder cannot be used.
+type CacheError struct{ Err error }
+
+func (e *CacheError) Error() string { return e.Err.Error() }
+func (e *CacheError) Unwrap() error { return e.Err }
+
+// cacheKey stands for a service, an account and a category.
+type cacheKey [sha256.Size]byte
+
+// cacheFile holds one category's chain. The zero value means no cache.
+type cacheFile struct {
+	path string
+	key  cacheKey
+}
+
+// cacheFiles names each category's file, and proves that it can be kept before any quota is spent.
+func cacheFiles(c *client.Client, dir string, names []client.Category) (map[client.Category]cacheFile, error) {
+	account, err := c.Account()
+	if err != nil || dir == "" {
+		return nil, err
+	}
+	if dir, err = prepareDir(dir); err != nil {
+		return nil, &CacheError{err}
+	}
+	files := map[client.Category]cacheFile{}
+	for _, name := range names {
+		key := sha256.Sum256(append(account[:], name...))
+		label, _, _ := strings.Cut(strings.ToLower(string(name)), " ")
+		files[name] = cacheFile{key: key, path: filepath.Join(dir, fmt.Sprintf("%s-%x.chain", label, key[:8]))}
+	}
+	return files, nil
+}
+
+func prepareDir(dir string) (absolute string, err error) {
+	if err := os.MkdirAll(dir, privateDir); err != nil {
+		return "", err
+	}
+	probe, err := os.CreateTemp(dir, "probe")
+	if err != nil {
+		return "", err
+	}
+	if err := errors.Join(probe.Close(), os.Remove(probe.Name())); err != nil {
+		return "", err
+	}
+	return filepath.Abs(dir)
+}
+
+// lock waits for any other run that uses the file. The system frees the lock of a run that is killed.
+func (f cacheFile) lock(ctx context.Context) (unlock func(), err error) {
+	lock := flock.New(f.path+".lock", flock.SetPermissions(privateFile))
+	held, err := lock.TryLock()
+	if err == nil && !held {
+		tflog.Info(ctx, "Waiting for another run that is updating the cache", map[string]any{"path": f.path})
+		_, err = lock.TryLockContext(ctx, lockRetryDelay)
+	}
+	if err != nil && ctx.Err() == nil {
+		err = &CacheError{err}
+	}
+	return func() { _ = lock.Unlock() }, err
+}
+
+// load returns the zero chain if there is no file yet.
+func (f cacheFile) load() (chain, error) {
+	content, err := os.ReadFile(f.path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return chain{}, nil
+	case err != nil:
+		return chain{}, &CacheError{err}
+	}
+	return decodeChain(content, f.key)
+}
+
+// store replaces the file in one step, or removes it for the zero chain. The caller holds the lock,
+// so the draft can have a fixed name, and killed runs cannot fill the folder with drafts.
+func (f cacheFile) store(c chain) error {
+	if !c.pullID.Valid {
+		return os.Remove(f.path)
+	}
+	draft, err := os.OpenFile(f.path+".draft", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, privateFile)
+	if err != nil {
+		return err
+	}
+	_, err = draft.Write(encodeChain(c, f.key))
+	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {
+		return errors.Join(err, os.Remove(draft.Name()))
+	}
+	return atomic.ReplaceFile(draft.Name(), f.path)
+}

@@ -1,0 +1,130 @@
+package blocklist
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-log/tflog"
+
+	"terraform-provider-threatintel/internal/client"
+)
+
+const (
+	// maxDeltas is three weeks of them, at one every 15 minutes.
+	maxDeltas = 2000
+
+	// maxBases allows for the daily base being replaced while its chain is read.
+	maxBases = 2
+)
+
+// errRefused marks the service's refusal of the pull id that a cache held.
+var errRefused = errors.New("the service refused the cached pull id")
+
+// chain is a category as of one pull. The zero value has had none.
+type chain struct {
+	scores table
+	pullID client.Optional[int64]
+}
+
+// follower brings one category up to date. After a failure its chain is as far as it got.
+type follower struct {
+	chain
+	client   *client.Client
+	category client.Category
+
+	bases    int  // pulled so far
+	changed  bool // since the cache was read
+	warnings []string
+}
+
+func (f *follower) catchUp(ctx context.Context) error {
+	if f.pullID.Valid {
+		err := f.followDeltas(ctx)
+		switch {
+		case expired(err):
+			f.discard(ctx)
+		case !f.changed && refusesPullID(err):
+			// The chain is kept until a base replaces it, in case every request is being refused.
+			f.warnings = append(f.warnings, fmt.Sprintf("The service refused the cached pull id of %s (%s), so its base was pulled again.", f.category, err))
+		case !f.changed && client.IsNotFound(err):
+			return fmt.Errorf("%w: %w", errRefused, err)
+		default:
+			return err
+		}
+	}
+	for {
+		err := f.pullBase(ctx)
+		if err == nil {
+			err = f.followDeltas(ctx)
+		}
+		if !expired(err) {
+			return err
+		}
+		f.discard(ctx)
+		if f.bases == maxBases {
+			return fmt.Errorf("the service expired %d new chains in a row (410 Gone); run again later", maxBases)
+		}
+	}
+}
+
+func expired(err error) bool { return client.HasStatus(err, http.StatusGone) }
+
+// refusesPullID holds for the answers that blame an argument. Sending the same id would fail in every later run.
+func refusesPullID(err error) bool {
+	return slices.ContainsFunc([]int{http.StatusBadRequest, http.StatusConflict, http.StatusUnprocessableEntity},
+		func(status int) bool { return client.HasStatus(err, status) })
+}
+
+func (f *follower) discard(ctx context.Context) {
+	tflog.Info(ctx, "Discarding an expired chain")
+	f.chain, f.changed = chain{}, true
+}
+
+func (f *follower) pullBase(ctx context.Context) error {
+	tflog.Info(ctx, "Pulling the base")
+	f.bases++
+	base, err := f.pull(ctx, client.Optional[int64]{})
+	if err == nil {
+		f.chain, f.changed = base, true
+	}
+	return err
+}
+
+// followDeltas ends at an empty delta or an unchanged pull id.
+func (f *follower) followDeltas(ctx context.Context) error {
+	// Deltas are gathered apart, so that the large table is copied once.
+	var changes table
+	defer func() { f.scores = f.scores.with(changes) }()
+
+	sent := map[int64]bool{}
+	for len(sent) < maxDeltas {
+		sent[f.pullID.Value] = true
+		delta, err := f.pull(ctx, f.pullID)
+		if err != nil {
+			return err
+		}
+		current := len(delta.scores) == 0 || delta.pullID == f.pullID
+		if !current && sent[delta.pullID.Value] {
+			return fmt.Errorf("the service's deltas go round in a circle, back to pull id %d; run again later", delta.pullID.Value)
+		}
+		f.changed = f.changed || len(delta.scores) > 0 || delta.pullID != f.pullID
+		changes, f.pullID = changes.with(delta.scores), delta.pullID
+		if current {
+			return nil
+		}
+	}
+	return fmt.Errorf("the chain was still not current after %d deltas; with cache_dir, the next run goes on from there", maxDeltas)
+}
+
+func (f *follower) pull(ctx context.Context, after client.Optional[int64]) (chain, error) {
+	pull, err := f.client.Pull(ctx, client.PullQuery{Category: f.category, After: after, Restarts: max(f.bases-1, 0)})
+	if err != nil {
+		return chain{}, err
+	}
+	tflog.Info(ctx, "Pulled scores", map[string]any{"base": !after.Valid, "rows": len(pull.Rows), "pull_id": pull.ID.Value})
+	scores, err := tableOf(pull.Rows)
+	return chain{scores: scores, pullID: pull.ID.Optional}, err
+}

@@ -1,0 +1,83 @@
+package blocklist
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math"
+	"net/netip"
+
+	"terraform-provider-threatintel/internal/client"
+)
+
+// A cache file is a header, the table's entries, and the SHA-256 of both. Numbers are big-endian.
+// Every version starts with the same Magic and Version.
+type header struct {
+	Magic   [len(magic)]byte
+	Version uint32
+	Key     cacheKey
+	PullID  int64
+}
+
+const (
+	magic         = "threatintel chain\n"
+	formatVersion = 1
+
+	// An entry is its address (IPv4 in mapped form), prefix length, score and time.
+	bitsAt    = 16
+	scoreAt   = bitsAt + 1
+	createdAt = scoreAt + 8
+	entrySize = createdAt + 8
+)
+
+var errUntrusted = errors.New("cannot be trusted")
+
+func encodeChain(c chain, key cacheKey) []byte {
+	head := header{Magic: [len(magic)]byte([]byte(magic)), Version: formatVersion, Key: key, PullID: c.pullID.Value}
+	content := make([]byte, 0, binary.Size(head)+len(c.scores)*entrySize+sha256.Size)
+	content, _ = binary.Append(content, binary.BigEndian, head) // It fails only for a type with no fixed size.
+	for _, e := range c.scores {
+		addr := e.block.Addr().As16()
+		content = append(append(content, addr[:]...), byte(e.block.Bits())) //nolint:gosec // At most 128.
+		content = binary.BigEndian.AppendUint64(content, math.Float64bits(e.score))
+		content = binary.BigEndian.AppendUint64(content, uint64(e.created)) //nolint:gosec // The bits are kept.
+	}
+	sum := sha256.Sum256(content)
+	return append(content, sum[:]...)
+}
+
+func decodeChain(content []byte, key cacheKey) (chain, error) {
+	var head header
+	start, err := binary.Decode(content, binary.BigEndian, &head)
+	end := len(content) - sha256.Size
+	switch {
+	case err != nil || string(head.Magic[:]) != magic:
+		return chain{}, fmt.Errorf("%w: it is damaged", errUntrusted)
+	case head.Version != formatVersion:
+		return chain{}, fmt.Errorf("%w: its format is version %d, and this provider reads version %d", errUntrusted, head.Version, formatVersion)
+	case end < start || (end-start)%entrySize != 0 || !hasDigest(content[:end], content[end:]):
+		return chain{}, fmt.Errorf("%w: it is damaged", errUntrusted)
+	case head.Key != key:
+		return chain{}, fmt.Errorf("%w: it belongs to another service, account or category", errUntrusted)
+	}
+	scores := make(table, (end-start)/entrySize)
+	for i := range scores {
+		scores[i] = decodeEntry(content[start+i*entrySize:])
+	}
+	return chain{scores: scores, pullID: client.Optional[int64]{Value: head.PullID, Valid: true}}, nil
+}
+
+func hasDigest(content, digest []byte) bool {
+	sum := sha256.Sum256(content)
+	return bytes.Equal(sum[:], digest)
+}
+
+func decodeEntry(raw []byte) entry {
+	return entry{
+		block:   netip.PrefixFrom(netip.AddrFrom16([16]byte(raw)).Unmap(), int(raw[bitsAt])),
+		score:   math.Float64frombits(binary.BigEndian.Uint64(raw[scoreAt:])),
+		created: int64(binary.BigEndian.Uint64(raw[createdAt:])), //nolint:gosec // The bits are kept.
+	}
+}

@@ -1,0 +1,124 @@
+package client
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"net/netip"
+	"net/url"
+	"strconv"
+	"time"
+
+	"terraform-provider-threatintel/internal/indicator"
+)
+
+// PullQuery names one pull of a category's chain.
+type PullQuery struct {
+	Category Category
+	After    Optional[int64] // the last pull's id; unset asks for the base
+
+	// Restarts counts the bases that expired earlier in this run, whose pulls must not be given again.
+	Restarts int
+}
+
+// Pull is a category's base, or one delta.
+type Pull struct {
+	Rows      []DeltaRow `json:"data" tfsdk:"rows" doc:"The addresses with their scores, in the service's order. A later score replaces an earlier one."`
+	ID        Integer    `json:"pullID" tfsdk:"next_pull_id" doc:"The pull_id that asks for the changes after these."`
+	CreatedAt Time       `json:"createdAt" tfsdk:"created_at" doc:"When the service made this base or delta."`
+}
+
+// DeltaRow is kept small, since a base may hold a million.
+type DeltaRow struct {
+	IP      Block  `json:"ip" tfsdk:"ip" doc:"Address or CIDR block that was scored."`
+	Score   Number `json:"score" tfsdk:"score" doc:"Risk in this category, from 1 (lowest) to 10."`
+	Created Moment `json:"created" tfsdk:"created" doc:"When the score was given."`
+}
+
+func (p Pull) wellFormed() bool { return p.Rows != nil && p.ID.Valid }
+
+// Pull makes one pull. Its size cannot be known beforehand, so max_records is checked before and after it.
+func (c *Client) Pull(ctx context.Context, q PullQuery) (Pull, error) {
+	query := url.Values{"category": {string(q.Category)}}
+	if q.After.Valid {
+		query.Set("pull_id", strconv.FormatInt(q.After.Value, 10))
+	}
+	r := threatAPI("ipr", "deltas").with(query)
+	return once(ctx, c, fmt.Sprint(r.key(), " restarts ", q.Restarts), unscoped, func() (Pull, error) {
+		return metered(ctx, c, 1, func(int) (Pull, int, error) {
+			read := decode[Pull]
+			if q.After.Valid {
+				read = decodeDelta
+			}
+			pull, err := read(ctx, c, r)
+			return pull, len(pull.Rows), err
+		})
+	})
+}
+
+// deltaAnswer tells null rows, which mean no change, from an answer that has none. A base takes neither.
+type deltaAnswer struct {
+	Pull
+	Data json.RawMessage `json:"data"`
+}
+
+func (a deltaAnswer) wellFormed() bool { return a.Data != nil && a.ID.Valid }
+
+func decodeDelta(ctx context.Context, c *Client, r request) (Pull, error) {
+	answer, err := decode[deltaAnswer](ctx, c, r)
+	if err != nil {
+		return Pull{}, err
+	}
+	if err := json.Unmarshal(answer.Data, &answer.Rows); err != nil {
+		return Pull{}, r.unusable("the delta is not as expected (%s)", c.redact(err.Error()))
+	}
+	return answer.Pull, nil
+}
+
+// Account is a digest of the service's address and the API key. It tells accounts apart and reveals neither.
+func (c *Client) Account() ([sha256.Size]byte, error) {
+	return sha256.Sum256(fmt.Appendf(nil, "%q %q", c.config.BaseURL.Value, c.config.APIKey.Value)), c.Ready(ThreatAPI)
+}
+
+// Once does work that is built on reads once in a run. Equal keys must mean equal work.
+func Once[T any](ctx context.Context, c *Client, key string, work func() (T, error)) (T, error) {
+	return once(ctx, c, fmt.Sprintf("%T %s", work, key), unscoped, work)
+}
+
+// Block is an address or a CIDR block. It is not valid if the service left it out.
+type Block struct{ Prefix netip.Prefix }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (b *Block) UnmarshalJSON(data []byte) error {
+	var text Text
+	err := text.UnmarshalJSON(data)
+	if err == nil && text.Value != "" {
+		b.Prefix, err = indicator.ParseBlock(text.Value)
+	}
+	return err
+}
+
+// Get returns the canonical form, in which a single address has no prefix length.
+func (b Block) Get() (string, bool) {
+	if b.Prefix.IsSingleIP() {
+		return b.Prefix.Addr().String(), true
+	}
+	return b.Prefix.String(), b.Prefix.IsValid()
+}
+
+// Moment is a Time in a quarter of the space. It is 0 if the service left it out.
+type Moment struct{ UnixMicro int64 }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (m *Moment) UnmarshalJSON(data []byte) error {
+	var instant Time
+	err := instant.UnmarshalJSON(data)
+	if instant.Valid {
+		m.UnixMicro = instant.Value.UnixMicro()
+	}
+	return err
+}
+
+// Get returns the time and whether the service gave one.
+func (m Moment) Get() (time.Time, bool) { return time.UnixMicro(m.UnixMicro), m.UnixMicro != 0 }
