@@ -1,0 +1,103 @@
+# Plans on a pull request, and applies that very plan on merge.
+name: Collection
+
+on:
+  pull_request:
+    branches: [main]
+  push:
+    branches: [main]
+  workflow_dispatch: # Plans again, for a merge that has no usable plan.
+
+permissions:
+  contents: read
+  actions: read
+
+# Applies take turns, and nothing is cancelled halfway through a write.
+concurrency:
+  group: collection-${{ github.event_name }}-${{ github.ref }}
+  cancel-in-progress: false
+
+jobs:
+  terraform:
+    # A fork gets no secrets, and its code must never run with them.
+    if: github.event_name != 'pull_request' || github.event.pull_request.head.repo.full_name == github.repository
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    env:
+      TF_IN_AUTOMATION: "1"
+      TF_INPUT: "0"
+      TF_VAR_collection_id: ${{ vars.COLLECTION_ID }}
+      THREATINTEL_BASE_URL: ${{ vars.THREATINTEL_BASE_URL }}
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+
+      # A saved plan needs the same build of the provider, so PROVIDER_REF is a tag or a commit.
+      - uses: actions/checkout@v4
+        with:
+          repository: ${{ vars.PROVIDER_REPOSITORY }}
+          ref: ${{ vars.PROVIDER_REF }}
+          path: .provider
+          persist-credentials: false
+      - uses: actions/setup-go@v5
+        with:
+          go-version-file: .provider/go.mod
+          cache-dependency-path: .provider/go.sum
+      - run: make -C .provider install
+
+      - uses: hashicorp/setup-terraform@v3
+        with:
+          terraform_version: 1.15.5
+          terraform_wrapper: false
+      - name: Init
+        run: |
+          terraform init
+          if [ ! -f .terraform/terraform.tfstate ]; then
+            echo "::error::Add a backend to versions.tf. Without one, each run forgets what was sent."
+            exit 1
+          fi
+          # Named after the files it was made from, a plan is found only by a merge with the same files.
+          echo "PLAN=plan-$(git rev-parse 'HEAD^{tree}')" >>"$GITHUB_ENV"
+
+      - name: Plan
+        if: github.event_name != 'push'
+        env:
+          THREATINTEL_API_KEY: ${{ secrets.THREATINTEL_API_KEY }}
+          THREATINTEL_API_PASSWORD: ${{ secrets.THREATINTEL_API_PASSWORD }}
+          PLAN_PASSPHRASE: ${{ secrets.PLAN_PASSPHRASE }}
+        shell: bash # for pipefail
+        run: |
+          terraform plan -no-color -lock-timeout=10m -out=tfplan | tee plan.txt
+          { echo '~~~~'; head -c 500000 plan.txt; echo '~~~~'; } >>"$GITHUB_STEP_SUMMARY"
+          # A plan holds the state in clear, and every reader of the repository can download an artifact.
+          gpg --batch --symmetric --passphrase-fd 0 --output tfplan.gpg tfplan <<<"${PLAN_PASSPHRASE:?}"
+      - uses: actions/upload-artifact@v4
+        if: github.event_name != 'push'
+        with:
+          name: ${{ env.PLAN }}
+          path: tfplan.gpg
+          retention-days: 14
+          overwrite: true
+
+      - name: Fetch the reviewed plan
+        if: github.event_name == 'push'
+        env:
+          GH_TOKEN: ${{ github.token }}
+          PLAN_PASSPHRASE: ${{ secrets.PLAN_PASSPHRASE }}
+        run: |
+          run_id=$(gh api "repos/$GITHUB_REPOSITORY/actions/artifacts?name=$PLAN" --jq '.artifacts
+            | map(select((.expired | not) and .workflow_run.head_repository_id == .workflow_run.repository_id))
+            | max_by(.created_at) | .workflow_run.id // empty')
+          if [ -z "$run_id" ]; then
+            echo "::error::No plan matches this merge. Run the workflow by hand on main, read its plan, then re-run this job."
+            exit 1
+          fi
+          gh run download "$run_id" --repo "$GITHUB_REPOSITORY" --name "$PLAN"
+          gpg --batch --decrypt --passphrase-fd 0 --output tfplan tfplan.gpg <<<"${PLAN_PASSPHRASE:?}"
+      - name: Apply
+        if: github.event_name == 'push'
+        env:
+          THREATINTEL_API_KEY: ${{ secrets.THREATINTEL_API_KEY }}
+          THREATINTEL_API_PASSWORD: ${{ secrets.THREATINTEL_API_PASSWORD }}
+        run: terraform apply -no-color -lock-timeout=10m tfplan
