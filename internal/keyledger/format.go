@@ -1,0 +1,40 @@
+package keyledger
+
+import (
+	"encoding/binary"
+	"errors"
+	"slices"
+)
+
+// Stored is a ledger as it is kept in private state: two sorted runs of fingerprints.
+type Stored struct {
+	Sent  []byte `json:"sent"`
+	Shown []byte `json:"shown"`
+}
+
+// Store gives equal bytes for equal ledgers.
+func (l Ledger) Store() Stored {
+	return Stored{Sent: pack(l.sorted(false)), Shown: pack(l.sorted(true))}
+}
+
+func pack(keys []Fingerprint) []byte {
+	packed := make([]byte, 0, len(keys)*fingerprintSize)
+	for _, key := range keys {
+		packed = binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint64(packed, key.stem), key.spelling)
+	}
+	return packed
+}
+
+// Open returns the ledger that was stored.
+func (s Stored) Open() (Ledger, error) {
+	if len(s.Sent)%fingerprintSize != 0 || len(s.Shown)%fingerprintSize != 0 {
+		return nil, errors.New("the list of sent keys is damaged")
+	}
+	ledger := make(Ledger, (len(s.Sent)+len(s.Shown))/fingerprintSize)
+	for shown, packed := range map[bool][]byte{false: s.Sent, true: s.Shown} {
+		for key := range slices.Chunk(packed, fingerprintSize) {
+			ledger[Fingerprint{stem: binary.BigEndian.Uint64(key), spelling: binary.BigEndian.Uint32(key[8:])}] = shown
+		}
+	}
+	return ledger, nil
+}

@@ -1,0 +1,82 @@
+// Package keyledger remembers which report keys a collection holds, since the service may never show them.
+package keyledger
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"terraform-provider-threatintel/internal/indicator"
+)
+
+// Ledger holds the keys known to be in a collection. A key's value says whether the service has ever shown it.
+type Ledger map[Fingerprint]bool
+
+// Missing returns those of the keys that the ledger does not hold.
+func (l Ledger) Missing(keys []indicator.Key) []indicator.Key {
+	var missing []indicator.Key
+	for _, key := range keys {
+		if _, held := l[FingerprintOf(key)]; !held {
+			missing = append(missing, key)
+		}
+	}
+	return missing
+}
+
+// Sent records keys that the service has accepted.
+func (l Ledger) Sent(keys []indicator.Key) {
+	for _, key := range keys {
+		l[FingerprintOf(key)] = false
+	}
+}
+
+// Keep forgets all but these keys.
+func (l Ledger) Keep(keys []indicator.Key) {
+	wanted := make(map[Fingerprint]bool, len(keys))
+	for _, key := range keys {
+		wanted[FingerprintOf(key)] = true
+	}
+	maps.DeleteFunc(l, func(key Fingerprint, _ bool) bool { return !wanted[key] })
+}
+
+// Confirm marks the held keys that the service shows, and adopts those of the candidates that it shows.
+// It returns the held keys that were shown once and are now gone.
+func (l Ledger) Confirm(shown Shown, candidates []indicator.Key) (gone []Fingerprint) {
+	seen := l.sorted(true)
+	keys := slices.Concat(seen, l.sorted(false))
+	for _, key := range candidates {
+		keys = append(keys, FingerprintOf(key))
+	}
+	matched := shown.match(keys)
+	maps.Copy(l, matched)
+	return slices.DeleteFunc(seen, func(key Fingerprint) bool { return matched[key] })
+}
+
+// Forget drops keys, so that they count as missing again.
+func (l Ledger) Forget(keys []Fingerprint) {
+	for _, key := range keys {
+		delete(l, key)
+	}
+}
+
+// Counts returns the number of held keys of each type.
+func (l Ledger) Counts() map[indicator.Type]int {
+	counts := map[indicator.Type]int{}
+	for key := range l {
+		counts[key.keyType()]++
+	}
+	return counts
+}
+
+func (l Ledger) sorted(shown bool) []Fingerprint {
+	var keys []Fingerprint
+	for key, wasShown := range l {
+		if wasShown == shown {
+			keys = append(keys, key)
+		}
+	}
+	slices.SortFunc(keys, func(a, b Fingerprint) int {
+		return cmp.Or(cmp.Compare(a.stem, b.stem), cmp.Compare(a.spelling, b.spelling))
+	})
+	return keys
+}

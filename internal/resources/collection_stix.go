@@ -1,0 +1,217 @@
+package resources
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"strings"
+	"unicode"
+
+	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-threatintel/internal/client"
+	"terraform-provider-threatintel/internal/diagnose"
+	"terraform-provider-threatintel/internal/indicator"
+	"terraform-provider-threatintel/internal/indicatorfile"
+	"terraform-provider-threatintel/internal/stix"
+	"terraform-provider-threatintel/internal/validate"
+)
+
+type collectionSTIX struct{ service }
+
+// NewCollectionSTIX returns the threatintel_collection_stix resource.
+func NewCollectionSTIX() resource.Resource { return &collectionSTIX{} }
+
+var _ interface {
+	resource.ResourceWithConfigure
+	resource.ResourceWithModifyPlan
+} = (*collectionSTIX)(nil)
+
+type stixModel struct {
+	CollectionID      types.String `tfsdk:"collection_id"`
+	Source            types.String `tfsdk:"source"`
+	Content           types.String `tfsdk:"content"`
+	Filename          types.String `tfsdk:"filename"`
+	AllowTLPDowngrade types.Bool   `tfsdk:"allow_tlp_downgrade"`
+
+	ID            types.String `tfsdk:"id"`
+	ContentSHA256 types.String `tfsdk:"content_sha256"`
+	STIXVersion   types.String `tfsdk:"stix_version"`
+	TLP           types.String `tfsdk:"tlp"`
+	KeyCounts     types.Map    `tfsdk:"key_counts"`
+	Status        types.String `tfsdk:"status"`
+	AttachmentID  types.String `tfsdk:"attachment_id"`
+}
+
+func (r *collectionSTIX) Metadata(_ context.Context, req resource.MetadataRequest, resp *resource.MetadataResponse) {
+	resp.TypeName = req.ProviderTypeName + "_collection_stix"
+}
+
+func (r *collectionSTIX) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
+	result := func(description string) schema.StringAttribute {
+		return schema.StringAttribute{Computed: true, MarkdownDescription: description}
+	}
+	resp.Schema = schema.Schema{
+		Version: schemaVersion,
+		MarkdownDescription: "Uploads a STIX file to a collection, byte for byte, after reading it at plan. " +
+			"A file that the collection already holds is adopted by its checksum, so there is nothing to import.\n\n" +
+			"~> The service cannot remove an upload. A changed file is uploaded beside the earlier one, and destroy only forgets.",
+		Attributes: map[string]schema.Attribute{
+			"collection_id": collectionIDAttribute("Id of the collection, which must be writable. A change uploads the file to the new collection and leaves the old one as it is."),
+			"source": schema.StringAttribute{
+				Optional:            true,
+				MarkdownDescription: "Path of a STIX 1 or STIX 2 file of up to 64 MiB. Give this or `content`. A new path alone uploads nothing.",
+				Validators:          []validator.String{stringvalidator.ExactlyOneOf(path.MatchRoot("content"))},
+			},
+			"content": schema.StringAttribute{
+				Optional: true, Sensitive: true,
+				MarkdownDescription: "The STIX document itself, in place of `source`. It is kept in the state, which a `source` file is not.",
+			},
+			"filename": schema.StringAttribute{
+				Optional: true,
+				MarkdownDescription: "Name under which the file is uploaded. By default the last part of `source`, or else `stix.xml` or `stix.json`. " +
+					"A new name alone uploads nothing.",
+				Validators: []validator.String{validate.Parses("a file name", parseFilename)},
+			},
+			"allow_tlp_downgrade": allowDowngradeAttribute(),
+
+			"id":             result("`<collection_id>/<content_sha256>`, which changes with the file."),
+			"content_sha256": result("SHA-256 of the file's text with LF line ends and no byte-order mark, so that a Windows checkout plans no change."),
+			"stix_version":   result("Version of STIX that the file is written in, such as `1.2` or `2.1`."),
+			"tlp":            result("Highest TLP marking in the file: `WHITE`, `CLEAR`, `GREEN`, `AMBER`, `AMBER+STRICT` or `RED`. Null if it has none."),
+			"key_counts": schema.MapAttribute{
+				Computed: true, ElementType: types.Int64Type,
+				MarkdownDescription: "Number of distinct indicators that the provider finds in the file, under each of `IP`, `URL`, `MAL` and `VUL`. The service may find others.",
+			},
+			"status":        result("The service's answer to the upload, null if it gave none, or `" + statusAdopted + "` if the collection was found to hold the file."),
+			"attachment_id": result("Id of the attachment that holds the file. Null while the service shows none."),
+		},
+	}
+}
+
+func parseFilename(text string) (string, error) {
+	if _, err := client.ParseSegment(text); err != nil || strings.ContainsAny(text, `/\`) || strings.ContainsFunc(text, unicode.IsControl) {
+		return "", errors.New("give a file's name alone, such as campaign.xml, with no folder and no control character")
+	}
+	return text, nil
+}
+
+// document reads and parses the file. It returns nil after an error.
+func (m *stixModel) document(diags *diag.Diagnostics) (*input, []byte) {
+	if !m.Source.IsNull() {
+		return readInput(m.Source.ValueString(), path.Root("source"), stix.Parse, diags)
+	}
+	in := &input{name: "content", at: path.Root("content"), sensitive: true}
+	if name := m.Filename.ValueString(); name != "" {
+		in.name = "content (" + name + ")"
+	}
+	var err error
+	if in.Document, err = stix.ParseText(m.Content.ValueString()); err != nil {
+		diags.AddAttributeError(in.at, "Cannot use "+in.name, diagnose.Sentence(err.Error())+"\n\nNothing was sent.")
+		return nil, nil
+	}
+	return in, []byte(m.Content.ValueString())
+}
+
+func (m *stixModel) uploadName(in *input) string {
+	switch {
+	case !m.Filename.IsNull():
+		return m.Filename.ValueString()
+	case !m.Source.IsNull():
+		return filepath.Base(m.Source.ValueString())
+	case isSTIX2(in):
+		return "stix.json"
+	}
+	return "stix.xml"
+}
+
+func isSTIX2(in *input) bool { return strings.HasPrefix(in.Version, "2") }
+
+func (r *collectionSTIX) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	diags := &resp.Diagnostics
+	var plan, prior stixModel
+	if !req.State.Raw.IsNull() {
+		diags.Append(req.State.Get(ctx, &prior)...)
+	}
+	if req.Plan.Raw.IsNull() {
+		prior.warnThatUploadStays(diags)
+		return
+	}
+	if diags.Append(req.Plan.Get(ctx, &plan)...); diags.HasError() {
+		return
+	}
+	if plan.Source.IsUnknown() || plan.Content.IsUnknown() {
+		r.writableCollection(ctx, plan.CollectionID, diags) // The results are unknown already.
+		return
+	}
+
+	in, data := plan.document(diags)
+	if in == nil {
+		return
+	}
+	plan.describe(in, data)
+	if plan.ID.Equal(prior.ID) {
+		plan.Status, plan.AttachmentID = prior.Status, prior.AttachmentID
+	} else {
+		plan.Status, plan.AttachmentID = types.StringUnknown(), types.StringUnknown()
+		prior.warnThatUploadStays(diags)
+		r.reviewUpload(ctx, &plan, in, diags)
+	}
+	diags.Append(resp.Plan.Set(ctx, plan)...)
+}
+
+func (m *stixModel) describe(in *input, data []byte) {
+	m.ContentSHA256 = types.StringValue(indicatorfile.TextSHA256(data))
+	m.STIXVersion, m.KeyCounts = types.StringValue(in.Version), keyCountsValue(countKeys(in.Keys))
+	m.TLP, m.ID = types.StringNull(), types.StringUnknown()
+	if in.TLP != stix.Unmarked {
+		m.TLP = types.StringValue(in.TLP.String())
+	}
+	if !m.CollectionID.IsUnknown() {
+		m.ID = types.StringValue(m.CollectionID.ValueString() + "/" + m.ContentSHA256.ValueString())
+	}
+}
+
+func (r *collectionSTIX) reviewUpload(ctx context.Context, plan *stixModel, in *input, diags *diag.Diagnostics) {
+	in.warnOfGaps(diags)
+	if isSTIX2(in) {
+		diags.AddAttributeWarning(in.at, "The service may not take STIX 2 in "+in.name,
+			"Only STIX 1 is known to work as an upload. To be sure that its indicators arrive, name the file in the sources of threatintel_collection_reports.")
+	}
+	if target := r.checkTarget(ctx, plan, in, diags); target != nil {
+		in.warnOfPrivateAddresses(target, func(indicator.Key) bool { return true }, func(indicator.Key) bool { return false }, diags)
+	}
+}
+
+// checkTarget holds the guards that both plan and apply run. It returns the collection if it is known and passes.
+func (r *collectionSTIX) checkTarget(ctx context.Context, plan *stixModel, in *input, diags *diag.Diagnostics) *client.Collection {
+	target := r.writableCollection(ctx, plan.CollectionID, diags)
+	if target != nil {
+		in.checkTLP(target, plan.AllowTLPDowngrade, diags)
+	}
+	if diags.HasError() {
+		return nil
+	}
+	return target
+}
+
+func (m *stixModel) warnThatUploadStays(diags *diag.Diagnostics) {
+	if m.ID.IsNull() {
+		return
+	}
+	name := m.Source.ValueString()
+	if name == "" {
+		name = m.uploadName(&input{Document: stix.Document{Version: m.STIXVersion.ValueString()}})
+	}
+	diags.AddWarning("The earlier upload of "+name+" stays in collection "+m.CollectionID.ValueString(),
+		"The service cannot remove an upload, so Terraform only forgets it, and it remains on the service.")
+}
+
+// Delete only forgets. The plan has warned of that.
+func (r *collectionSTIX) Delete(context.Context, resource.DeleteRequest, *resource.DeleteResponse) {}

@@ -1,0 +1,176 @@
+package resources
+
+import (
+	"bytes"
+	"context"
+	"crypto/md5" //nolint:gosec // To recognise a file by the service's own checksum.
+	"crypto/sha256"
+	"fmt"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-threatintel/internal/client"
+	"terraform-provider-threatintel/internal/indicatorfile"
+)
+
+const statusAdopted = "adopted"
+
+// checksums are those by which an attachment is known as the file.
+type checksums struct {
+	SHA256 []string `json:"sha256"`
+	MD5    []string `json:"md5"`
+}
+
+// checksumsEntry lets a refresh find an attachment that shows late, without the file.
+const checksumsEntry privateEntry[checksums] = "checksums"
+
+// checksumsOf covers both kinds of line end, since the earlier upload may have come from another system's checkout.
+func checksumsOf(data []byte) checksums {
+	unix := bytes.ReplaceAll(bytes.TrimPrefix(data, []byte("\uFEFF")), []byte("\r\n"), []byte("\n"))
+	var sums checksums
+	for _, form := range [][]byte{data, unix, bytes.ReplaceAll(unix, []byte("\n"), []byte("\r\n"))} {
+		sums.SHA256 = append(sums.SHA256, fmt.Sprintf("%x", sha256.Sum256(form)))
+		sums.MD5 = append(sums.MD5, fmt.Sprintf("%x", md5.Sum(form))) //nolint:gosec // As above.
+	}
+	return sums
+}
+
+func (c checksums) match(holding client.Holding) bool {
+	if holding.SHA256.Valid {
+		return slices.Contains(c.SHA256, holding.SHA256.Value)
+	}
+	return slices.Contains(c.MD5, holding.MD5.Value)
+}
+
+// findAttachment returns nil if the collection shows no such file.
+func (r *collectionSTIX) findAttachment(ctx context.Context, id string, matches func(client.Holding) bool) (*client.Holding, error) {
+	holdings, err := r.holdings(ctx, id)
+	if i := slices.IndexFunc(holdings, matches); i >= 0 {
+		return &holdings[i], nil
+	}
+	return nil, err
+}
+
+func (r *collectionSTIX) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
+	var plan stixModel
+	if resp.Diagnostics.Append(req.Plan.Get(ctx, &plan)...); resp.Diagnostics.HasError() {
+		return
+	}
+	if r.apply(ctx, &plan, resp.Private, &resp.Diagnostics); !resp.Diagnostics.HasError() {
+		resp.Diagnostics.Append(resp.State.Set(ctx, plan)...)
+	}
+}
+
+func (r *collectionSTIX) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
+	var plan, prior stixModel
+	resp.Diagnostics.Append(req.Plan.Get(ctx, &plan)...)
+	resp.Diagnostics.Append(req.State.Get(ctx, &prior)...)
+	if !resp.Diagnostics.HasError() && !plan.ContentSHA256.Equal(prior.ContentSHA256) {
+		r.apply(ctx, &plan, resp.Private, &resp.Diagnostics)
+	}
+	if !resp.Diagnostics.HasError() {
+		resp.Diagnostics.Append(resp.State.Set(ctx, plan)...)
+	}
+}
+
+// apply checks and sends one reading of the file, so that what was checked is what is sent.
+func (r *collectionSTIX) apply(ctx context.Context, plan *stixModel, private privateState, diags *diag.Diagnostics) {
+	in, data := plan.document(diags)
+	if in == nil {
+		return
+	}
+	if indicatorfile.TextSHA256(data) != plan.ContentSHA256.ValueString() {
+		changedSincePlan(in.at, diags)
+		return
+	}
+	if r.checkTarget(ctx, plan, in, diags); diags.HasError() {
+		return
+	}
+
+	sums := checksumsOf(data)
+	err := r.upload(ctx, plan, plan.uploadName(in), data, sums, diags)
+	if in.confidential() {
+		err = client.WithoutMessage(err)
+	}
+	if !failed(diags, "upload "+in.name+" to collection "+plan.CollectionID.ValueString(), err) {
+		checksumsEntry.save(ctx, private, sums, diags)
+	}
+}
+
+func (r *collectionSTIX) upload(ctx context.Context, plan *stixModel, filename string, data []byte, sums checksums, diags *diag.Diagnostics) error {
+	id := plan.CollectionID.ValueString()
+	unlock, err := r.client.LockCollections(ctx, id)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+
+	plan.Status, plan.AttachmentID = types.StringValue(statusAdopted), types.StringNull()
+	look := func() (held bool, err error) {
+		attachment, err := r.findAttachment(ctx, id, sums.match)
+		if attachment != nil {
+			plan.AttachmentID = optionalString(attachment.ID)
+		}
+		return attachment != nil, err
+	}
+	if held, err := look(); held || err != nil {
+		return err
+	}
+
+	status, err := r.client.UploadSTIX(ctx, id, filename, data)
+	if err != nil {
+		if !client.SurelyRefused(err) {
+			// Only the answer may be lost. If the file does not show, the next apply looks again before it sends.
+			if held, _ := look(); held {
+				return nil
+			}
+		}
+		return err
+	}
+	plan.Status = optionalString(status)
+	if _, err := look(); err != nil {
+		warnOfReadBack(diags, id, client.WithoutMessage(err))
+	}
+	return nil
+}
+
+// Read plans the upload again only if an attachment that the service once showed is gone.
+func (r *collectionSTIX) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
+	var state stixModel
+	resp.Diagnostics.Append(req.State.Get(ctx, &state)...)
+	sums := checksumsEntry.load(ctx, req.Private, &resp.Diagnostics)
+	if r.refreshCollection(ctx, state.CollectionID, resp) == nil {
+		return
+	}
+
+	id, attachmentID := state.CollectionID.ValueString(), state.AttachmentID.ValueString()
+	action := "read the attachments of collection " + id
+	if attachmentID != "" {
+		// One record, where the list may hold every key of the collection.
+		if err := r.client.CheckAttachment(ctx, id, attachmentID); !client.IsNotFound(err) {
+			failed(&resp.Diagnostics, action, err)
+			return
+		}
+	}
+	attachment, err := r.findAttachment(ctx, id, func(holding client.Holding) bool {
+		return sums.match(holding) || attachmentID != "" && holding.ID.Value == attachmentID
+	})
+	switch {
+	case failed(&resp.Diagnostics, action, err):
+	case attachment != nil:
+		state.AttachmentID = optionalString(attachment.ID)
+		resp.Diagnostics.Append(resp.State.Set(ctx, state)...)
+	case attachmentID != "":
+		resp.State.RemoveResource(ctx)
+	}
+}
+
+func optionalString(text client.Text) types.String {
+	if !text.Valid {
+		return types.StringNull()
+	}
+	return types.StringValue(text.Value)
+}

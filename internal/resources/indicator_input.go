@@ -1,0 +1,165 @@
+package resources
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-threatintel/internal/client"
+	"terraform-provider-threatintel/internal/diagnose"
+	"terraform-provider-threatintel/internal/indicator"
+	"terraform-provider-threatintel/internal/indicatorfile"
+	"terraform-provider-threatintel/internal/stix"
+)
+
+// maxListed is how many values a diagnostic lists.
+const maxListed = 10
+
+// input is indicators from one place in the configuration: a file, or an argument.
+type input struct {
+	stix.Document
+	name      string // a file's path as given, or the argument's name
+	at        path.Path
+	sensitive bool
+}
+
+// readInput reads a file, and returns its bytes too. It returns nil after an error.
+func readInput(name string, at path.Path, parse func([]byte) (stix.Document, error), diags *diag.Diagnostics) (*input, []byte) {
+	data, err := indicatorfile.Load(name)
+	if err != nil {
+		diags.AddAttributeError(at, "Cannot read "+name, diagnose.Sentence(err.Error())+
+			"\n\nThe file is read at plan, so it must exist by then. Start a module's own paths with ${path.module}.")
+		return nil, nil
+	}
+	document, err := parse(data)
+	if err != nil {
+		diags.AddAttributeError(at, "Cannot use "+name, diagnose.Sentence(err.Error())+"\n\nNothing was sent.")
+		return nil, nil
+	}
+	return &input{Document: document, name: name, at: at}, data
+}
+
+// confidential input never has a value shown.
+func (in *input) confidential() bool { return in.sensitive || in.TLP.Restricted() }
+
+// warnOfGaps says what a file does not give. Each summary names the file, since Terraform folds equal ones.
+func (in *input) warnOfGaps(diags *diag.Diagnostics) {
+	if len(in.Skipped) > 0 {
+		lines := make([]string, len(in.Skipped))
+		for i, skipped := range in.Skipped {
+			value := indicator.Quote(skipped.Value)
+			if in.confidential() {
+				value = "a value that is not shown"
+			}
+			lines[i] = fmt.Sprintf("Line %d: %s %s.", skipped.Line, value, skipped.Reason)
+		}
+		diags.AddAttributeWarning(in.at, "Values skipped in "+in.name, "These cannot be report keys:\n"+listed(lines, "\n"))
+	}
+	if len(in.Keys) == 0 {
+		diags.AddAttributeWarning(in.at, "No indicators in "+in.name,
+			"It names no address, URL, domain, hash or CVE that can be a report key. Check that it is the right file.")
+	}
+}
+
+// checkTLP refuses a marked file for a collection that more people may read than its marking allows.
+func (in *input) checkTLP(target *client.Collection, allowDowngrade types.Bool, diags *diag.Diagnostics) {
+	if allowDowngrade.IsUnknown() || allowDowngrade.ValueBool() || !in.TLP.Restricted() {
+		return
+	}
+	audience := "public"
+	if !target.IsPublic() {
+		level, marked := collectionTLP(target)
+		if !marked || !in.TLP.Above(level) {
+			return
+		}
+		audience = "marked " + collectionTLPName(target)
+	}
+	diags.AddAttributeError(in.at, "TLP marking forbids sending "+in.name, fmt.Sprintf(
+		"It is marked TLP:%s, and collection %s is %s. What is sent cannot be removed. "+
+			"Choose a collection that fits the marking or, if its author agrees, set allow_tlp_downgrade = true.", in.TLP, target.ID.Value, audience))
+}
+
+func collectionTLPName(record *client.Collection) string {
+	if name := record.TLPColor.Name.Value; name != "" {
+		return name
+	}
+	return record.TLPColor.Code.Value
+}
+
+// collectionTLP takes a level that it does not know as the most open one, so that doubt leaks nothing.
+func collectionTLP(record *client.Collection) (level stix.TLP, marked bool) {
+	switch name := strings.ToUpper(collectionTLPName(record)); name {
+	case "", "TLP_NOT_SPECIFIED", "NO_COLOR":
+		return stix.Unmarked, false
+	default:
+		if level, known := stix.ParseTLP(name); known {
+			return level, true
+		}
+		return stix.White, true
+	}
+}
+
+// warnOfPrivateAddresses covers those of the input's addresses that are about to be published.
+func (in *input) warnOfPrivateAddresses(target *client.Collection, isNew, isHidden func(indicator.Key) bool, diags *diag.Diagnostics) {
+	if !target.IsPublic() {
+		return
+	}
+	var shown []string
+	count := 0
+	for _, key := range in.Keys {
+		if key.Type != indicator.IP || !isNew(key) {
+			continue
+		}
+		if addr, err := indicator.ParseIP(key.Value); err == nil && indicator.IsPrivate(addr) {
+			if count++; !in.confidential() && !isHidden(key) {
+				shown = append(shown, key.Value)
+			}
+		}
+	}
+	if count > 0 {
+		diags.AddAttributeWarning(in.at, "Private addresses in "+in.name+" go to a public collection", strings.TrimSpace(fmt.Sprintf(
+			"They mean nothing to others, tell about your network, and cannot be removed from collection %s. Take them out unless this is meant. "+
+				"Number of them: %d.\n%s", target.ID.Value, count, listed(shown, ", "))))
+	}
+}
+
+func listed(items []string, separator string) string {
+	if len(items) <= maxListed {
+		return strings.Join(items, separator)
+	}
+	return fmt.Sprintf("%s%sand %d more", strings.Join(items[:maxListed], separator), separator, len(items)-maxListed)
+}
+
+func changedSincePlan(at path.Path, diags *diag.Diagnostics) {
+	diags.AddAttributeError(at, "File changed since the plan", "It no longer holds what the plan showed, so nothing was sent. Plan again.")
+}
+
+func allowDowngradeAttribute() schema.BoolAttribute {
+	return schema.BoolAttribute{
+		Optional: true,
+		MarkdownDescription: "Lets a STIX file marked above TLP:WHITE or TLP:CLEAR go to a public collection, or to one with a lower TLP. " +
+			"Without it the plan refuses that. Default false.",
+	}
+}
+
+func countKeys(keys []indicator.Key) map[indicator.Type]int {
+	counts := map[indicator.Type]int{}
+	for _, key := range keys {
+		counts[key.Type]++
+	}
+	return counts
+}
+
+// keyCountsValue has an entry for every type.
+func keyCountsValue(counts map[indicator.Type]int) types.Map {
+	entries := map[string]attr.Value{}
+	for _, keyType := range indicator.Types {
+		entries[string(keyType)] = types.Int64Value(int64(counts[keyType]))
+	}
+	return types.MapValueMust(types.Int64Type, entries)
+}
