@@ -56,3 +56,11 @@ func (c *Client) Holdings(ctx context.Context, id string) ([]Holding, error) {
 	rows, err := getRows[Holding](ctx, c, listing{request: r, field: "attachments", pageSize: attachmentsPerPage, mayCapPages: true}, NoLimit)
 	return rows.Items, err
 }
+
+// CheckAttachment fails with the API's 404 if the collection has no such attachment.
+func (c *Client) CheckAttachment(ctx context.Context, id, attachmentID string) error {
+	r := casefile(id, "attachments", attachmentID)
+	r.variant = "holding"
+	_, err := get[Holding](ctx, c, r)
+	return err
+}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"regexp"
 	"time"
 )
 
@@ -46,6 +47,14 @@ func HasStatus(err error, status int) bool {
 
 // IsNotFound reports whether the API said that it has no such thing.
 func IsNotFound(err error) bool { return HasStatus(err, http.StatusNotFound) }
+
+var duplicateWords = regexp.MustCompile(`(?i)^$|already|duplicate|exist`)
+
+// IsDuplicate reports whether the API refused a write because it has the thing. A 409 that gives another reason is not that.
+func IsDuplicate(err error) bool {
+	answer, ok := errors.AsType[*StatusError](err)
+	return ok && HasStatus(err, http.StatusConflict) && duplicateWords.MatchString(answer.Message)
+}
 
 // WithoutMessage drops the service's words, which may repeat values that must not be shown.
 func WithoutMessage(err error) error {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"slices"
+	"strings"
 )
 
 // LinkedCollection is a collection at the far end of a link.
@@ -43,7 +44,7 @@ func (c *Client) IsLinked(ctx context.Context, id, linkedID string) (bool, error
 	} else {
 		links, err = once(ctx, c, "first links "+id, existenceScope(id), list)
 	}
-	return slices.ContainsFunc(links, func(link LinkedCollection) bool { return link.Collection.ID.Value == linkedID }), err
+	return slices.ContainsFunc(links, func(link LinkedCollection) bool { return strings.EqualFold(link.Collection.ID.Value, linkedID) }), err
 }
 
 // Link links one collection to another.

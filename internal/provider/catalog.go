@@ -6,21 +6,28 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/ephemeral"
 	"github.com/hashicorp/terraform-plugin-framework/function"
+	"github.com/hashicorp/terraform-plugin-framework/list"
 	"github.com/hashicorp/terraform-plugin-framework/provider"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
 	"terraform-provider-threatintel/internal/datasources"
 	"terraform-provider-threatintel/internal/functions"
+	"terraform-provider-threatintel/internal/resources"
 	"terraform-provider-threatintel/internal/resources/proxyidentity"
 )
 
 var (
 	_ provider.ProviderWithFunctions          = (*threatIntel)(nil)
+	_ provider.ProviderWithListResources      = (*threatIntel)(nil)
 	_ provider.ProviderWithEphemeralResources = (*threatIntel)(nil)
 )
 
 func (p *threatIntel) Resources(context.Context) []func() resource.Resource {
 	return []func() resource.Resource{
+		resources.NewCollection,
+		resources.NewCollectionLink,
+		resources.NewCollectionReports,
+		resources.NewCollectionSTIX,
 		proxyidentity.NewResource,
 	}
 }
@@ -28,6 +35,12 @@ func (p *threatIntel) Resources(context.Context) []func() resource.Resource {
 func (p *threatIntel) EphemeralResources(context.Context) []func() ephemeral.EphemeralResource {
 	return []func() ephemeral.EphemeralResource{
 		proxyidentity.NewEphemeralResource,
+	}
+}
+
+func (p *threatIntel) ListResources(context.Context) []func() list.ListResource {
+	return []func() list.ListResource{
+		resources.NewCollectionLinkList,
 	}
 }
 

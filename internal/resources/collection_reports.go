@@ -89,7 +89,7 @@ func (r *collectionReports) Schema(_ context.Context, _ resource.SchemaRequest, 
 			},
 			"sources_sha256": schema.ListAttribute{
 				Computed: true, ElementType: types.StringType,
-				MarkdownDescription: "Digest of the keys in each of `sources`, as of the last change. It ties a plan to its files even when other keys are unknown until apply.",
+				MarkdownDescription: "Digest of the keys in each of `sources`. It ties a plan to its files even when other keys are unknown until apply.",
 			},
 			"last_added": schema.ListAttribute{
 				Computed: true, ElementType: types.StringType,
@@ -156,7 +156,8 @@ func (r *collectionReports) shownKeys(ctx context.Context, id string) (keyledger
 }
 
 // Delete only forgets. The plan has warned of that.
-func (r *collectionReports) Delete(context.Context, resource.DeleteRequest, *resource.DeleteResponse) {}
+func (r *collectionReports) Delete(context.Context, resource.DeleteRequest, *resource.DeleteResponse) {
+}
 
 func (r *collectionReports) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
 	id := types.StringValue(importedID(ctx, req, collectionIDPath, &resp.Diagnostics))
@@ -179,4 +180,6 @@ func loadLedger(ctx context.Context, private privateState, diags *diag.Diagnosti
 	return ledger
 }
 
-func stringList(elements []attr.Value) types.List { return types.ListValueMust(types.StringType, elements) }
+func stringList(elements []attr.Value) types.List {
+	return types.ListValueMust(types.StringType, elements)
+}

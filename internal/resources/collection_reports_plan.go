@@ -82,9 +82,6 @@ func (m *reportsModel) setResults(prior *reportsModel, wanted *wantedKeys, added
 	m.KeyCounts, m.KeysSHA256 = keyCountsValue(countKeys(wanted.keys)), digestKeys(wanted.keys)
 	if m.KeysSHA256.Equal(prior.KeysSHA256) {
 		m.LastAdded, m.LastAddedCount = wanted.withoutHidden(prior.LastAdded), prior.LastAddedCount
-		if m.Sources.Equal(prior.Sources) && m.sameLists(prior) {
-			m.SourcesSHA256 = prior.SourcesSHA256 // A key that moves between files is no change.
-		}
 		return
 	}
 	var first []attr.Value
@@ -94,10 +91,6 @@ func (m *reportsModel) setResults(prior *reportsModel, wanted *wantedKeys, added
 		}
 	}
 	m.LastAdded, m.LastAddedCount = stringList(first), types.Int64Value(int64(len(added)))
-}
-
-func (m *reportsModel) sameLists(other *reportsModel) bool {
-	return m.IPs.Equal(other.IPs) && m.URLs.Equal(other.URLs) && m.MalwareHashes.Equal(other.MalwareHashes) && m.Vulnerabilities.Equal(other.Vulnerabilities)
 }
 
 // withoutHidden takes out of last_added the values of a file that has been marked since.
