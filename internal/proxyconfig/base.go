@@ -40,6 +40,8 @@ func (c *checker) readBase() *baseDocument {
 	base, err := parseBase(value.Text)
 	if err != nil {
 		c.refuse(at("base_yaml"), "cannot be read", `It must be the text of one proxy document, as file("proxy.yaml") gives, but `+err.Error()+".")
+	} else if len(base.expanded.Content) == 0 {
+		c.warn(at("base_yaml"), "is empty", "The result will have only the version and the identity settings. If that is meant, leave base_yaml out.")
 	}
 	return base
 }

@@ -80,6 +80,7 @@ func TestUnreadableBases(t *testing.T) {
 	}
 	for want, base := range map[string]string{
 		"not valid YAML at or after line 2": "a: 1\nb: @hunter2\n",
+		"line 2 has a no-break space":       "a: 1\nb:\u00a0hunter2\nc: 3\n",
 		"an alias has no anchor":            "a: *hunter2\n",
 		"second YAML document starts at":    "a: 1\n---\nhunter2: 2\n",
 		"line 3 repeats the key of line 2":  "a:\n  hunter2: 1\n  'hunter2': 2\n",
@@ -111,6 +112,7 @@ func TestBaseAgainstTheArguments(t *testing.T) {
 		return text
 	}
 	for base, want := range map[string][]string{
+		"# exported\n":            {"warning: base_yaml is empty", "warning: oauth[0].restricted is set"},
 		servers("*x"):             nil,
 		servers("{oauth: $NAME}"): nil,
 		servers():                 {"warning: oauth[0].restricted is set, but no resource server names"},

@@ -58,7 +58,7 @@ func protectFromNFC(text string) string {
 // encodeJSON writes an expanded document with its keys in order.
 func encodeJSON(root *yaml.Node) (string, error) {
 	var compact, indented bytes.Buffer
-	w := jsonWriter{Buffer: &compact, encoder: json.NewEncoder(&compact), version: entry(root, "version")}
+	w := jsonWriter{out: &compact, encoder: json.NewEncoder(&compact), version: entry(root, "version")}
 	w.encoder.SetEscapeHTML(false)
 	w.node(root)
 	if errors.Join(w.err, json.Indent(&indented, compact.Bytes(), "", "  ")) != nil {
@@ -68,7 +68,7 @@ func encodeJSON(root *yaml.Node) (string, error) {
 }
 
 type jsonWriter struct {
-	*bytes.Buffer
+	out     *bytes.Buffer
 	encoder *json.Encoder
 	// version stays a string even where YAML spells it as a number: 23.10 is not 23.1.
 	version *yaml.Node
@@ -78,21 +78,21 @@ type jsonWriter struct {
 func (w *jsonWriter) node(node *yaml.Node) {
 	switch node.Kind {
 	case yaml.MappingNode:
-		w.WriteByte('{')
+		w.out.WriteByte('{')
 		for key, value := range entries(node) {
 			w.separate(key != node.Content[0])
 			w.scalar(key.Value)
-			w.WriteByte(':')
+			w.out.WriteByte(':')
 			w.node(value)
 		}
-		w.WriteByte('}')
+		w.out.WriteByte('}')
 	case yaml.SequenceNode:
-		w.WriteByte('[')
+		w.out.WriteByte('[')
 		for i, item := range node.Content {
 			w.separate(i > 0)
 			w.node(item)
 		}
-		w.WriteByte(']')
+		w.out.WriteByte(']')
 	default:
 		if node == w.version {
 			w.scalar(node.Value)
@@ -104,7 +104,7 @@ func (w *jsonWriter) node(node *yaml.Node) {
 
 func (w *jsonWriter) separate(needed bool) {
 	if needed {
-		w.WriteByte(',')
+		w.out.WriteByte(',')
 	}
 }
 

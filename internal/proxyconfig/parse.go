@@ -34,13 +34,26 @@ type parsedDocument struct {
 
 // parseDocument reads one YAML document. Its errors give lines but never text, which may be secret.
 func parseDocument(text []byte) (*parsedDocument, error) {
+	document, err := onlyDocument(text)
+	if err != nil {
+		// Text copied from a web page has these, and no editor shows them.
+		if before, _, found := bytes.Cut(text, []byte("\u00a0")); found {
+			err = fmt.Errorf("%w (line %d has a no-break space, which YAML does not take for a space)", err, 1+bytes.Count(before, []byte("\n")))
+		}
+		return nil, err
+	}
+	document.expanded, err = new(expander).expand(document.written, 0, false)
+	return document, err
+}
+
+func onlyDocument(text []byte) (*parsedDocument, error) {
 	document := &parsedDocument{written: mappingNode()}
 	decoder := yaml.NewDecoder(bytes.NewReader(text))
 	for found := false; ; {
 		var node yaml.Node
 		err := decoder.Decode(&node)
 		if errors.Is(err, io.EOF) {
-			break
+			return document, nil
 		}
 		if err != nil {
 			return nil, syntaxError(err)
@@ -55,9 +68,6 @@ func parseDocument(text []byte) (*parsedDocument, error) {
 			document, found = &parsedDocument{written: root, head: node.HeadComment, foot: node.FootComment}, true
 		}
 	}
-	var err error
-	document.expanded, err = new(expander).expand(document.written, 0, false)
-	return document, err
 }
 
 func syntaxError(err error) error {
@@ -70,7 +80,7 @@ func syntaxError(err error) error {
 	case line != nil:
 		return fmt.Errorf("it is not valid YAML at or after line %s; indent with spaces, and quote text that starts with @ or holds a colon", line[1])
 	default:
-		return errors.New("it is not valid YAML at or after line 1")
+		return errors.New("it is not valid YAML at or after line 1; remove any title or code fence above the first key")
 	}
 }
 

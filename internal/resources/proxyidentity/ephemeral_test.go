@@ -73,3 +73,20 @@ func unzip(t *testing.T, name string) string {
 	}
 	return all.String()
 }
+
+func TestAccEphemeralWaitsForUnknownValues(t *testing.T) {
+	acctest.Require(t, acctest.EphemeralResources)
+	acctest.NewWorkspace(t, `
+	resource "terraform_data" "late" { input = "LATE" }
+	ephemeral "threatintel_proxy_identity" "test" {
+		oauth = [{ name = "api", introspection_endpoint = format("$%s", terraform_data.late.output) }]
+	}
+	resource "terraform_data" "delivery" {
+		lifecycle {
+			precondition {
+				condition     = ephemeral.threatintel_proxy_identity.test.referenced_env == tolist(["LATE"])
+				error_message = "The value from apply is missing."
+			}
+		}
+	}`).Apply().Succeeds()
+}

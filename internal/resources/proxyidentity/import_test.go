@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"terraform-provider-threatintel/internal/acctest"
+	"terraform-provider-threatintel/internal/shareddata"
 )
 
 const importBlock = "import {\n  to = threatintel_proxy_identity.test\n  id = \"proxy.yaml\"\n}\n"
@@ -67,6 +68,20 @@ identity:
 	if want, _ := json.Marshal(document); w.Output("yaml") != string(want) {
 		t.Errorf("yaml is %s, want %s", w.Output("yaml"), want)
 	}
+}
+
+func TestAccPublicConfigurationsGenerateOneThatPlans(t *testing.T) {
+	var imports strings.Builder
+	for _, name := range []string{"env-references", "oauth-headers", "oidc-list", "resource-servers"} {
+		file := shareddata.Path(t, "proxy-configs/"+name+".yaml")
+		fmt.Fprintf(&imports, "import {\n  to = threatintel_proxy_identity.%s\n  id = %s\n}\n", name, acctest.Quote(file))
+	}
+	w := acctest.NewWorkspace(t, imports.String())
+	w.Plan("-generate-config-out=generated.tf").Exits(2).
+		Warns("oauth[0].client_secret was not imported").
+		Warns("oidc_providers[1].client_secret was not imported").
+		Warns("base_yaml must be supplied again", "resource_servers")
+	w.Plan().Exits(2)
 }
 
 func TestAccImportNamesWhatIsWrongWithTheFile(t *testing.T) {

@@ -96,6 +96,6 @@ func importFile(name string) (proxyconfig.Value, proxyconfig.Problems, error) {
 	if err != nil {
 		return proxyconfig.Value{}, nil, err
 	}
-	defer file.Close() //nolint:errcheck // Only read.
+	defer file.Close()
 	return proxyconfig.Import(file)
 }

@@ -23,9 +23,9 @@ type result struct {
 
 var results = []result{
 	{name: "yaml", unknown: types.StringUnknown(), sensitive: true,
-		doc: "The whole document, ready to deploy. It reads the same under YAML 1.1 and 1.2, and equal input gives equal bytes."},
+		doc: "The whole document, ready to deploy. Its identity settings read the same under YAML 1.1 and 1.2, and equal input gives equal bytes."},
 	{name: "json", unknown: types.StringUnknown(), sensitive: true,
-		doc: "The same document as JSON, with aliases and merge keys expanded and `version` a string."},
+		doc: "The same document as JSON, with aliases and merge keys expanded and `version` a string. In `base_yaml`, an unquoted `yes` or `on` is text, as in YAML 1.2."},
 	{name: "redacted_yaml", unknown: types.StringUnknown(),
 		doc: "Only `version`, `identity.oauth` and `identity.oidc`, for review in a plan. Secrets, a header's literal text and credentials in URLs are masked."},
 	{name: "sha256", unknown: types.StringUnknown(),
