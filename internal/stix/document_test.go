@@ -139,23 +139,23 @@ func TestEncodings(t *testing.T) {
 func TestErrorsGiveTheLineAndQuoteNothing(t *testing.T) {
 	for text, want := range map[string]string{
 		" ":              "empty",
-		"secret.example": "neither XML",
-		"<STIX_Package>\n<secret>\n</STIX_Package>":   "line 3: malformed XML: an end tag",
-		"<STIX_Package>\n<a b=secret/>":               "line 2: malformed XML: a broken tag",
-		"<STIX_Package>\n\n<a>secret":                 "line 3: malformed XML: the document ends",
-		"<STIX_Package>\n/?a&secret=1</STIX_Package>": "line 2: malformed XML: an entity",
+		"marked.example": "neither XML",
+		"<STIX_Package>\n<marked>\n</STIX_Package>":   "line 3: malformed XML: an end tag",
+		"<STIX_Package>\n<a b=marked/>":               "line 2: malformed XML: a broken tag",
+		"<STIX_Package>\n\n<a>marked":                 "line 3: malformed XML: the document ends",
+		"<STIX_Package>\n/?a&marked=1</STIX_Package>": "line 2: malformed XML: an entity",
 		"<STIX_Package>\n\xe9</STIX_Package>":         "line 2: malformed XML: bytes that are not UTF-8",
 		"<STIX_Package/>\n<STIX_Package/>":            "line 2: malformed XML: a second root",
-		"<STIX_Package/>\nsecret":                     "line 2: malformed XML: text outside",
-		`<?xml version="1.0" encoding="secret"?><a/>`: "unknown encoding",
-		"{\n\"a\": 1,\n\"b\": secret}":                "line 3: malformed JSON",
-		"{\"a\": \"secret\n\"}":                       "line 1: malformed JSON: a line break",
+		"<STIX_Package/>\nmarked":                     "line 2: malformed XML: text outside",
+		`<?xml version="1.0" encoding="marked"?><a/>`: "unknown encoding",
+		"{\n\"a\": 1,\n\"b\": marked}":                "line 3: malformed JSON",
+		"{\"a\": \"marked\n\"}":                       "line 1: malformed JSON: a line break",
 		"{\n\"a\": [":                                 "line 2: malformed JSON: the document ends",
 		bundle("") + "\n" + bundle(""):                "line 2: malformed JSON: more follows",
-		bundle("\n\"secret\""):                        "line 2: a bundle's",
+		bundle("\n\"marked\""):                        "line 2: a bundle's",
 
-		`<!DOCTYPE a [<!ENTITY e "secret">]><STIX_Package>&e;</STIX_Package>`:            "never expanded",
-		`<!DOCTYPE a [<!ENTITY e SYSTEM "secret.txt">]><STIX_Package>&e;</STIX_Package>`: "never expanded",
+		`<!DOCTYPE a [<!ENTITY e "marked">]><STIX_Package>&e;</STIX_Package>`:            "never expanded",
+		`<!DOCTYPE a [<!ENTITY e SYSTEM "marked.txt">]><STIX_Package>&e;</STIX_Package>`: "never expanded",
 
 		stixPackage(strings.Repeat("<a>", MaxDepth)):                      "limit of 256 levels",
 		strings.Repeat("[", MaxDepth+1) + strings.Repeat("]", MaxDepth+1): "limit of 256 levels",
@@ -163,7 +163,7 @@ func TestErrorsGiveTheLineAndQuoteNothing(t *testing.T) {
 		strings.Repeat(" ", MaxSize+1):                                    "limit of 64 MiB",
 	} {
 		_, err := Parse([]byte(text))
-		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "secret") {
+		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "marked") {
 			t.Errorf("%.60q gives %v, want %q", text, err, want)
 		}
 	}
