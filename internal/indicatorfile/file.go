@@ -35,7 +35,7 @@ func Load(path string) ([]byte, error) {
 	info, err := os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, fmt.Errorf(`%s: %w; a relative path starts where Terraform runs, so in a module begin it with "${path.module}/"`, path, fs.ErrNotExist)
+		return nil, fmt.Errorf("%s: %w", path, fs.ErrNotExist)
 	case err != nil:
 		return nil, err
 	case info.IsDir():

@@ -146,6 +146,7 @@ func TestErrorsGiveTheLineAndQuoteNothing(t *testing.T) {
 		"<STIX_Package>\n/?a&marked=1</STIX_Package>": "line 2: malformed XML: an entity",
 		"<STIX_Package>\n\xe9</STIX_Package>":         "line 2: malformed XML: bytes that are not UTF-8",
 		"<STIX_Package/>\n<STIX_Package/>":            "line 2: malformed XML: a second root",
+		"<STIX_Package/>\n<!<marked/>":                "line 2: malformed XML: a broken tag",
 		"<STIX_Package/>\nmarked":                     "line 2: malformed XML: text outside",
 		`<?xml version="1.0" encoding="marked"?><a/>`: "unknown encoding",
 		"{\n\"a\": 1,\n\"b\": marked}":                "line 3: malformed JSON",

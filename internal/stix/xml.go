@@ -33,7 +33,10 @@ func parseXML(text []byte, charset charsetReader) (Document, error) {
 	return document, nil
 }
 
-var errStrayText = errors.New("text outside the root element")
+var (
+	errStrayText      = errors.New("text outside the root element")
+	errStrayDirective = errors.New("stray <!")
+)
 
 func nextRoot(decoder *xml.Decoder) (xml.StartElement, error) {
 	for {
@@ -47,6 +50,10 @@ func nextRoot(decoder *xml.Decoder) (xml.StartElement, error) {
 		case xml.CharData:
 			if len(bytes.TrimSpace(token)) > 0 {
 				return xml.StartElement{}, errStrayText
+			}
+		case xml.Directive:
+			if !bytes.HasPrefix(bytes.ToUpper(token), []byte("DOCTYPE")) {
+				return xml.StartElement{}, errStrayDirective
 			}
 		}
 	}
@@ -75,6 +82,9 @@ func ParseElement(decoder *xml.Decoder, start xml.StartElement) (Document, error
 			reader.text(token)
 		case xml.EndElement:
 			reader.close()
+		case xml.Directive:
+			// encoding/xml lets one stand anywhere, and swallow the tags after it.
+			return Document{}, describeXMLError(decoder, errStrayDirective)
 		}
 	}
 	if start.Name.Local != "STIX_Package" {
