@@ -8,7 +8,7 @@ VERSION :=
 ARGS :=
 export CLI VERSION
 
-.PHONY: help build install demo sandbox test testacc test-live fuzz lint fmt docs docs-check
+.PHONY: help build install demo sandbox test testacc test-live fuzz bench lint fmt docs docs-check
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-11s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -39,6 +39,9 @@ test-live: ## Check the assumptions against the account in the THREATINTEL_* var
 
 fuzz: ## Run each fuzz target (FUZZTIME, PKG)
 	@scripts/fuzz.sh $(FUZZTIME) $(PKG)
+
+bench: ## Time whole runs beside the generic providers (CLI, ARGS=-help lists its flags)
+	@scripts/bench.sh $(ARGS)
 
 lint: ## Check the code, examples, scripts, workflows and release configuration
 	@scripts/lint.sh
