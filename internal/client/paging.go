@@ -7,6 +7,7 @@ import (
 	"math"
 	"net/url"
 	"reflect"
+	"slices"
 	"strconv"
 
 	"github.com/hashicorp/terraform-plugin-log/tflog"
@@ -29,58 +30,61 @@ type listing struct {
 
 	// mayCapPages is for an endpoint with no documented largest page: only an empty page ends it.
 	mayCapPages bool
+	// mayNotPage is for an endpoint whose plain answer is the whole list, and that may ignore limit and skip.
+	mayNotPage bool
 }
 
 // getRows reads up to limit rows, and one more to learn whether the limit cut any off.
 func getRows[T any](ctx context.Context, c *Client, l listing, limit int) (Rows[T], error) {
 	return once(ctx, c, fmt.Sprint(l.request.key(), " rows ", limit), l.request.scope(), func() (Rows[T], error) {
-		if err := affordRows[T](ctx, c, l, limit); err != nil {
+		most, err := affordRows[T](ctx, c, l, limit)
+		if err != nil {
 			return Rows[T]{}, err
 		}
-		return readRows[T](ctx, c, l, limit)
+		return readRows[T](ctx, c, l, limit, most)
 	})
 }
 
 // affordRows looks for a row just past what max_records allows. One row then shows that the
 // read cannot fit, where reading up to the budget would spend it all for an error.
-func affordRows[T any](ctx context.Context, c *Client, l listing, limit int) error {
+// It returns the most rows that the list can have.
+func affordRows[T any](ctx context.Context, c *Client, l listing, limit int) (most int, err error) {
 	left := c.budget.left()
 	if limit <= left {
-		return nil
+		return math.MaxInt, nil
 	}
 	beyond, _, err := readPage[T](ctx, c, l, left, 1)
-	if err != nil || len(beyond) == 0 {
-		return err
+	switch {
+	case err != nil || len(beyond) == 0:
+		return left, err
+	case len(beyond) > 1:
+		return math.MaxInt, nil // The service does not page, so this showed nothing.
 	}
-	return c.budget.afford(left + 1)
+	return 0, c.budget.afford(left + 1)
 }
 
-func readRows[T any](ctx context.Context, c *Client, l listing, limit int) (Rows[T], error) {
-	var (
-		rows       []T
-		pageStarts []int
-		left       = c.budget.left()
-	)
-	for len(rows) <= limit {
-		if len(rows) > 0 && (len(rows) == left || len(rows) == limit && c.budget.left() == 0) {
-			// No record is left for a look past the end. Below the limit, affordRows has looked already.
-			return Rows[T]{Items: rows, Truncated: len(rows) == limit}, nil
+func readRows[T any](ctx context.Context, c *Client, l listing, limit, most int) (Rows[T], error) {
+	var seen pages[T]
+	for len(seen.rows) <= limit && seen.served < most {
+		if len(seen.rows) == limit && c.budget.left() == 0 {
+			return Rows[T]{Items: seen.rows, Truncated: true}, nil // No record is left for a look past the end.
 		}
-		page, asked, err := readPage[T](ctx, c, l, len(rows), min(l.pageSize, limit+1-len(rows)))
+		page, asked, err := readPage[T](ctx, c, l, seen.served, min(l.pageSize, limit+1-len(seen.rows)))
 		if err != nil {
 			return Rows[T]{}, err
 		}
-		if repeatsAPage(rows, pageStarts, page) {
-			return Rows[T]{}, l.request.unusable("the service repeated a page after %d rows, so the rest cannot be read", len(rows))
-		}
-		pageStarts = append(pageStarts, len(rows))
-		rows = append(rows, page...)
-		if len(page) == 0 || len(page) < asked && !l.mayCapPages {
+		if len(page) == 0 || l.mayNotPage && len(page) != asked && reflect.DeepEqual(page, seen.rows) {
 			break
 		}
-		progress(ctx, "Reading "+l.request.escapedPath(), len(rows))
+		if !seen.add(page) {
+			return Rows[T]{}, l.request.unusable("the service repeated a page after %d rows, so the rest cannot be read", len(seen.rows))
+		}
+		if len(page) < asked && !l.mayCapPages {
+			break
+		}
+		progress(ctx, "Reading "+l.request.escapedPath(), len(seen.rows))
 	}
-	return Rows[T]{Items: rows[:min(len(rows), limit)], Truncated: len(rows) > limit}, nil
+	return Rows[T]{Items: seen.rows[:min(len(seen.rows), limit)], Truncated: len(seen.rows) > limit}, nil
 }
 
 func readPage[T any](ctx context.Context, c *Client, l listing, skip, size int) (page []T, asked int, err error) {
@@ -97,13 +101,42 @@ func readPage[T any](ctx context.Context, c *Client, l listing, skip, size int) 
 	return page, asked, err
 }
 
-func repeatsAPage[T any](rows []T, pageStarts []int, page []T) bool {
-	for _, start := range pageStarts {
-		if n := min(len(page), len(rows)-start); n > 0 && reflect.DeepEqual(page[:n], rows[start:start+n]) {
-			return true
+// maxOverlap is how far back a page is looked for among the rows: the largest page of any list.
+const maxOverlap = 10000
+
+// pages joins the pages of a list.
+type pages[T any] struct {
+	rows   []T
+	starts []int // where in rows each page began
+	served int   // the next skip, which counts the overlaps too
+	last   []T
+}
+
+// add takes a page's new rows, unless the service has gone back to a page that it gave before.
+func (p *pages[T]) add(page []T) bool {
+	if reflect.DeepEqual(page, p.last) || slices.ContainsFunc(p.starts, func(start int) bool { return p.repeatsFrom(start, page) }) {
+		return false
+	}
+	p.starts, p.served, p.last = append(p.starts, len(p.rows)), p.served+len(page), page
+	p.rows = append(p.rows, page[p.overlap(page):]...)
+	// A service that cycles through old rows would otherwise be read for ever.
+	return p.served <= 2*len(p.rows)
+}
+
+// overlap counts the rows that a page starts with and that were read already. A row that arrives
+// late, dated before the fixed end time, pushes those after it onto the next page.
+func (p *pages[T]) overlap(page []T) int {
+	for start := max(len(p.rows)-maxOverlap, 0); start < len(p.rows); start++ {
+		if p.repeatsFrom(start, page) {
+			return min(len(page), len(p.rows)-start)
 		}
 	}
-	return false
+	return 0
+}
+
+func (p *pages[T]) repeatsFrom(start int, page []T) bool {
+	n := min(len(page), len(p.rows)-start)
+	return n > 0 && reflect.DeepEqual(page[:n], p.rows[start:start+n])
 }
 
 // progress shows in the log that a long read or write is moving.
