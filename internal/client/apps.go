@@ -1,6 +1,9 @@
 package client
 
-import "context"
+import (
+	"context"
+	"net/url"
+)
 
 // App names an internet application.
 type App struct {
@@ -43,4 +46,22 @@ func (c *Client) AppProfile(ctx context.Context, name string) (AppProfile, error
 	profile := *answer.Application
 	profile.Tags = answer.Tags
 	return profile, nil
+}
+
+// AppHit is an application that a search found.
+type AppHit struct {
+	App  `tfsdk:",inline"`
+	Name Text `json:"name" tfsdk:"name" doc:"Name as the application's makers write it."`
+}
+
+// AppNames lists the canonical name of every application.
+func (c *Client) AppNames(ctx context.Context) ([]Text, error) {
+	r := threatAPI("app")
+	r.endsInSlash = true
+	return getList[Text](ctx, c, r, "canonicalNames")
+}
+
+// SearchApps searches the applications' names and descriptions.
+func (c *Client) SearchApps(ctx context.Context, query string) ([]AppHit, error) {
+	return getList[AppHit](ctx, c, threatAPI("apps", "fulltext").with(url.Values{"q": {query}}), "applications")
 }

@@ -32,8 +32,16 @@ func (a Attachment) wellFormed() bool { return a.ID.Valid }
 
 // Attachments lists up to limit of a collection's attachments, in pages.
 func (c *Client) Attachments(ctx context.Context, id string, limit int) (Rows[Attachment], error) {
-	l := listing{request: casefile(id, "attachments"), field: "attachments", pageSize: attachmentsPerPage, mayCapPages: true}
-	return getRows[Attachment](ctx, c, l, limit)
+	return getRows[Attachment](ctx, c, attachmentListing(casefile(id, "attachments")), limit)
+}
+
+func attachmentListing(r request) listing {
+	return listing{request: r, field: "attachments", pageSize: attachmentsPerPage, mayCapPages: true, mayNotPage: true}
+}
+
+// Attachment reads one attachment's record.
+func (c *Client) Attachment(ctx context.Context, id, attachmentID string) (Attachment, error) {
+	return get[Attachment](ctx, c, casefile(id, "attachments", attachmentID))
 }
 
 // Holding is the little of an attachment that tells whether a key or a file is already there.
@@ -53,7 +61,7 @@ func (c *Client) Holdings(ctx context.Context, id string) ([]Holding, error) {
 	if c.config.MaxRecords == 0 {
 		return getList[Holding](ctx, c, r, "attachments")
 	}
-	rows, err := getRows[Holding](ctx, c, listing{request: r, field: "attachments", pageSize: attachmentsPerPage, mayCapPages: true}, NoLimit)
+	rows, err := getRows[Holding](ctx, c, attachmentListing(r), NoLimit)
 	return rows.Items, err
 }
 

@@ -12,7 +12,7 @@ type Collection struct {
 	Title     Text  `json:"title" tfsdk:"title" doc:"Name shown in the console. It need not be unique."`
 	Created   Time  `json:"created" tfsdk:"created" doc:"When the collection was made."`
 	Owner     Owner `json:"owner" tfsdk:"owner" doc:"The user to whom the collection belongs."`
-	Shared    Text  `json:"shared" tfsdk:"shared" doc:"Who can see it: public, shared or off."`
+	Shared    Text  `json:"shared" tfsdk:"shared" doc:"Who can see it: public, shared or off. A search of private collections gives shared for a public one too."`
 	Writable  Flag  `json:"writable" tfsdk:"writable" doc:"Whether this account may add to it."`
 	Deletable Flag  `json:"deletable" tfsdk:"deletable" doc:"Whether this account may delete it."`
 	Mine      Flag  `json:"mine" tfsdk:"mine" doc:"Whether this account owns it."`

@@ -52,6 +52,24 @@ func (c *Client) Collections(ctx context.Context, list Visibility) ([]Collection
 
 // SearchPublicCollections searches the titles and wikis of public collections.
 func (c *Client) SearchPublicCollections(ctx context.Context, query string) ([]Collection, error) {
-	r := threatAPI("casefiles", "public", "fulltext").with(url.Values{"q": {query}})
-	return getList[Collection](ctx, c, r, "casefiles")
+	hits, err := c.searchCollections(ctx, "public", query)
+	hits = slices.Clone(hits)
+	for i := range hits {
+		hits[i].Shared.Optional = some("public") // A hit says only true or false.
+	}
+	return hits, err
+}
+
+// SearchPrivateCollections searches the account's own collections and those shared with it or its groups.
+func (c *Client) SearchPrivateCollections(ctx context.Context, query string) ([]Collection, error) {
+	return c.searchCollections(ctx, "private", query)
+}
+
+func (c *Client) searchCollections(ctx context.Context, index, query string) ([]Collection, error) {
+	return getList[Collection](ctx, c, threatAPI("casefiles", index, "fulltext").with(url.Values{"q": {query}}), "casefiles")
+}
+
+// GroupCollections lists the collections that are shared with a group.
+func (c *Client) GroupCollections(ctx context.Context, groupID string) ([]Collection, error) {
+	return getList[Collection](ctx, c, threatAPI("casefiles", "group", groupID), "casefiles")
 }

@@ -22,6 +22,7 @@ type request struct {
 
 	write        bool // repeat it only when it was surely refused
 	mayLeaveHost bool // follow a redirect to another host, without credentials
+	endsInSlash  bool // the path has a slash after its last segment
 	maxSize      int  // MaxResponseSize when 0
 }
 
@@ -40,6 +41,12 @@ func (r request) sending(method, contentType string, body []byte) request {
 	return r
 }
 
+// accepting asks for an answer that is not JSON.
+func (r request) accepting(mediaTypes string) request {
+	r.header = http.Header{"Accept": {mediaTypes}}
+	return r
+}
+
 func (r request) verb() string {
 	if r.method == "" {
 		return http.MethodGet
@@ -54,6 +61,9 @@ func (r request) escapedPath() string {
 	var path strings.Builder
 	for _, segment := range r.path {
 		path.WriteString("/" + url.PathEscape(segment))
+	}
+	if r.endsInSlash {
+		path.WriteString("/")
 	}
 	return path.String()
 }

@@ -142,3 +142,20 @@ func found[Record any](record Record, err error) (lookup[Record], error) {
 	}
 	return lookup[Record]{Found: true, Record: record}, err
 }
+
+// foundIf is for an answer that can also say "no data" by being empty.
+func foundIf[Record any](hasData bool, record Record) lookup[Record] {
+	if !hasData {
+		return lookup[Record]{}
+	}
+	return lookup[Record]{Found: true, Record: record}
+}
+
+// orEmpty turns the API's "no data" into an empty result. Use it only where that cannot hide a typo.
+func orEmpty[Result any](result Result, err error) (Result, error) {
+	if client.IsNotFound(err) {
+		var empty Result
+		return empty, nil
+	}
+	return result, err
+}

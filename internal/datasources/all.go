@@ -6,15 +6,41 @@ import "github.com/hashicorp/terraform-plugin-framework/datasource"
 func All() []func() datasource.DataSource {
 	return []func() datasource.DataSource{
 		collection,
+		collections,
+		collectionLinks,
+		collectionAttachments,
+		collectionAttachment,
+		collectionSTIX,
 
 		ipReport,
 		ipReports,
+		ipHistory,
+		ipMalware,
+		ipCategories,
+		ipFeed,
 		asnNetworks,
 		ipDeltas,
 		ipBlocklist,
 
 		malware,
+		malwareFamily,
 		appProfile,
+		apps,
+
+		earlyWarnings,
+		reports,
+		rssFeed,
+		taxiiServices,
+		taxiiCollections,
+		taxiiPoll,
+
+		urlReport,
+		dns,
+		whois,
+		vulnerability,
+		protectionFeed,
+		usage,
+		version,
 
 		adaptiveRiskEvents,
 		oidcDiscovery,

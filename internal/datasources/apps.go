@@ -26,3 +26,28 @@ func appProfile() datasource.DataSource {
 		},
 	})
 }
+
+func apps() datasource.DataSource {
+	type result struct {
+		Names []client.Text   `tfsdk:"names" doc:"Canonical names of all the applications, or of those that query found."`
+		Apps  []client.AppHit `tfsdk:"apps" doc:"What query found, in the order of names. Empty without a query, since the full list has only names."`
+	}
+	query := text("query", "Text to search for. Without it every name is listed, and each costs a record.", nonBlank)
+
+	return declare(source[result]{
+		name:        "apps",
+		description: "Lists or searches the internet applications that have a risk profile.",
+		arguments:   []declared{query},
+		fetch: func(ctx context.Context, r *read) (listed result, err error) {
+			if !query.given(r) {
+				listed.Names, err = r.client.AppNames(ctx)
+				return listed, err
+			}
+			listed.Apps, err = orEmpty(r.client.SearchApps(ctx, query.of(r)))
+			for _, app := range listed.Apps {
+				listed.Names = append(listed.Names, app.CanonicalName)
+			}
+			return listed, err
+		},
+	})
+}

@@ -1,0 +1,36 @@
+package client
+
+import "context"
+
+// Subscription is one of the account's subscriptions.
+type Subscription struct {
+	Type  Text `json:"subscriptionType" tfsdk:"subscription_type" doc:"What the subscription is for, such as api."`
+	Usage struct {
+		Type        Text    `json:"type" tfsdk:"type" doc:"How use is metered. Null for a subscription that is not."`
+		Entitlement Integer `json:"entitlement" tfsdk:"entitlement" doc:"Amount that may be used in a month."`
+		Cycles      []struct {
+			Cycle Text    `json:"cycle" tfsdk:"cycle" doc:"The month, as YYYY-MM."`
+			Usage Integer `json:"usage" tfsdk:"usage" doc:"Amount that was used in that month."`
+		} `json:"usage" tfsdk:"usage" doc:"Use by month."`
+	} `json:"usageData" tfsdk:",inline"`
+}
+
+// Usage lists the subscriptions. They hold no intelligence, so max_records does not count them.
+func (c *Client) Usage(ctx context.Context) ([]Subscription, error) {
+	r := threatAPI("all-subscriptions", "usage")
+	return once(ctx, c, r.key(), unscoped, func() ([]Subscription, error) { return decodeList[Subscription](ctx, c, r, "subscriptions") })
+}
+
+// Version names the release that the service runs.
+type Version struct {
+	Build   Text `json:"build" tfsdk:"build" doc:"Label of the release that the service runs."`
+	Created Time `json:"created" tfsdk:"created" doc:"When that release was built."`
+}
+
+func (v Version) wellFormed() bool { return v.Build.Valid }
+
+// Version reads the service's release. Like Usage, it is not counted.
+func (c *Client) Version(ctx context.Context) (Version, error) {
+	r := threatAPI("version")
+	return once(ctx, c, r.key(), unscoped, func() (Version, error) { return decode[Version](ctx, c, r) })
+}

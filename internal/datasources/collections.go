@@ -1,0 +1,73 @@
+package datasources
+
+import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-framework/datasource"
+
+	"terraform-provider-threatintel/internal/client"
+)
+
+func collections() datasource.DataSource {
+	type result struct {
+		Collections []client.Collection `tfsdk:"collections" doc:"The collections, in the service's order. Each kind of list fills only some fields; threatintel_collection has the full record."`
+	}
+	scope := text("scope", "Which collections to list: `mine` (the default), `shared` with the account, or `public`.",
+		oneOf(client.Mine, client.SharedWithMe, client.PublicToWorld)).or(client.Mine)
+	group := text("group_id", "Lists the collections that are shared with this group, in place of `scope` and `query`.", client.ParseSegment)
+	query := text("query", "Text to search titles and wikis for. With `scope = \"public\"` it searches public collections. Otherwise it searches "+
+		"the account's own and those shared with it together, since the service has one search for both.", nonBlank)
+
+	return declare(source[result]{
+		name:        "collections",
+		description: "Lists or searches collections.",
+		arguments:   []declared{scope, group, query},
+		check: func(r *read) error {
+			if group.given(r) && (scope.given(r) || query.given(r)) {
+				return group.refuse("Conflicting arguments", "A group's list has no scope and cannot be searched. Give either group_id, or scope and query.")
+			}
+			return nil
+		},
+		fetch: func(ctx context.Context, r *read) (listed result, err error) {
+			switch {
+			case group.given(r):
+				if listed.Collections, err = r.client.GroupCollections(ctx, group.of(r)); client.IsNotFound(err) {
+					err = group.refuse("Group not found", "This account sees no group with the id %q.", group.of(r))
+				}
+			case !query.given(r):
+				listed.Collections, err = orEmpty(r.client.Collections(ctx, scope.of(r)))
+			case scope.of(r) == client.PublicToWorld:
+				listed.Collections, err = orEmpty(r.client.SearchPublicCollections(ctx, query.of(r)))
+			default:
+				listed.Collections, err = orEmpty(r.client.SearchPrivateCollections(ctx, query.of(r)))
+			}
+			return listed, err
+		},
+	})
+}
+
+func collectionLinks() datasource.DataSource {
+	type result struct {
+		Collections []client.LinkedCollection `tfsdk:"collections" doc:"The linked collections that this account may see."`
+	}
+	return declare(source[result]{
+		name:        "collection_links",
+		description: "Lists the collections that a collection links to.",
+		arguments:   []declared{collectionIDArgument},
+		fetch: func(ctx context.Context, r *read) (result, error) {
+			links, err := r.client.Links(ctx, collectionIDArgument.of(r))
+			return result{links}, explainNotFound(ctx, r, err, nil)
+		},
+	})
+}
+
+// explainNotFound settles what a 404 under a collection means. If the collection exists, it returns otherwise.
+func explainNotFound(ctx context.Context, r *read, err, otherwise error) error {
+	if !client.IsNotFound(err) {
+		return err
+	}
+	if _, err := r.client.CollectionAccess(ctx, collectionIDArgument.of(r)); err != nil {
+		return missingCollection(r, collectionIDArgument, err)
+	}
+	return otherwise
+}

@@ -1,0 +1,71 @@
+package taxii
+
+import (
+	"encoding/xml"
+	"fmt"
+	"html"
+	"slices"
+	"strings"
+)
+
+// Block is one piece of content in a poll's result.
+type Block struct {
+	Binding ContentBinding `xml:"Content_Binding"` // not reliable: look at the content
+	Label   Timestamp      `xml:"Timestamp_Label"`
+	Content struct {
+		XML    string     `xml:",innerxml"`
+		Others []xml.Attr `xml:",any,attr"`
+	} `xml:"Content"`
+	Others []xml.Attr `xml:",any,attr"`
+
+	outer []xml.Attr // those of the message
+}
+
+// Documents returns the content as text that stands alone: each inline element, or else the escaped text.
+func (b Block) Documents() []string {
+	var (
+		documents []string
+		text      strings.Builder
+	)
+	decoder := xml.NewDecoder(strings.NewReader(b.Content.XML))
+	for {
+		start := decoder.InputOffset()
+		token, err := decoder.Token()
+		if err != nil { // The end, since Decode has checked the syntax.
+			break
+		}
+		switch token := token.(type) {
+		case xml.CharData:
+			text.Write(token)
+		case xml.StartElement:
+			root := token.Copy()
+			if decoder.Skip() == nil {
+				documents = append(documents, b.withNamespaces(b.Content.XML[start:decoder.InputOffset()], root))
+			}
+		}
+	}
+	if escaped := strings.TrimSpace(text.String()); len(documents) == 0 && escaped != "" {
+		return []string{escaped}
+	}
+	return documents
+}
+
+// withNamespaces declares on an element the namespaces that it takes from the message around it.
+func (b Block) withNamespaces(element string, root xml.StartElement) string {
+	declared := root.Attr
+	var added strings.Builder
+	for _, attr := range slices.Concat(b.Content.Others, b.Others, b.outer) { // The innermost wins.
+		if slices.ContainsFunc(declared, func(other xml.Attr) bool { return other.Name == attr.Name }) {
+			continue
+		}
+		declared = append(declared, attr)
+		switch {
+		case attr.Name.Space == "xmlns" && strings.Contains(element, attr.Name.Local+":"):
+			fmt.Fprintf(&added, ` xmlns:%s="%s"`, attr.Name.Local, html.EscapeString(attr.Value))
+		case attr.Name == xml.Name{Local: "xmlns"} && attr.Value != namespace:
+			fmt.Fprintf(&added, ` xmlns="%s"`, html.EscapeString(attr.Value))
+		}
+	}
+	nameEnd := strings.IndexAny(element, " \t\r\n/>")
+	return element[:nameEnd] + added.String() + element[nameEnd:]
+}
