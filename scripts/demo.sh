@@ -27,6 +27,5 @@ cd "$scratch/demo"
 run init
 run plan -out=demo.tfplan
 run apply demo.tfplan
-run output -raw proxy_identity
 run plan -detailed-exitcode || die "the second plan is not empty"
 heading "The second plan is empty. To try your own HCL, run: make sandbox"

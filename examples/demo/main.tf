@@ -48,8 +48,23 @@ data "threatintel_adaptive_risk_events" "today" {
 
 # Put the portal that was imitated behind single sign-on.
 
+variable "introspection_secret" {
+  description = "A literal secret, to show the masking. client_secret_ref would keep it out of the state as well."
+  type        = string
+  sensitive   = true
+  default     = "only-for-the-demo"
+}
+
 resource "threatintel_proxy_identity" "portal" {
   config_version = "24.03"
+
+  oauth = [{
+    name                   = "mobile-app"
+    introspection_endpoint = "https://login.example.com/oauth2/introspect"
+    client_id              = "portal-gateway"
+    client_secret          = var.introspection_secret
+    attributes             = ["+scope", "-*"]
+  }]
 
   oidc = {
     discovery_endpoint = "https://login.example.com/.well-known/openid-configuration"
