@@ -33,7 +33,7 @@ last_source_build() {
 }
 
 release='^v?[0-9]+\.[0-9]+\.[0-9]+$'
-version=${VERSION:-$(git describe --tags --exact-match --dirty 2>/dev/null || true)}
+version=${VERSION:-$(git --git-dir=.git describe --tags --exact-match --dirty 2>/dev/null || true)}
 if [[ $version =~ $release ]]; then
   version=${version#v}
   build . "$built" "$version"

@@ -4,6 +4,10 @@
 # shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/lib.sh"
 
+case ${1:-} in
+-h | -help | --help) exec go run ./cmd/sandbox -help ;;
+esac
+
 cli=$(find_cli)
 make_scratch
 dir=$root/.sandbox
