@@ -1,0 +1,87 @@
+package datasources_test
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/hashicorp/terraform-plugin-framework/providerserver"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+
+	"terraform-provider-threatintel/internal/provider"
+	"terraform-provider-threatintel/internal/shareddata"
+)
+
+// dataSourceSchemas fails the test unless the framework finds every schema valid.
+func dataSourceSchemas(t *testing.T) map[string]*tfprotov6.Schema {
+	t.Helper()
+	answer, err := providerserver.NewProtocol6(provider.New("test")())().GetProviderSchema(t.Context(), &tfprotov6.GetProviderSchemaRequest{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, d := range answer.Diagnostics {
+		t.Errorf("%s: %s", d.Summary, d.Detail)
+	}
+	if len(answer.DataSourceSchemas) == 0 {
+		t.Fatal("no data sources")
+	}
+	return answer.DataSourceSchemas
+}
+
+func TestEveryAttributeIsDescribed(t *testing.T) {
+	var check func(at, description string, attributes []*tfprotov6.SchemaAttribute)
+	check = func(at, description string, attributes []*tfprotov6.SchemaAttribute) {
+		if len(strings.Fields(description)) < 3 || !strings.HasSuffix(description, ".") {
+			t.Errorf("%s has the description %q; write a sentence", at, description)
+		}
+		for _, attribute := range attributes {
+			var nested []*tfprotov6.SchemaAttribute
+			if attribute.NestedType != nil {
+				nested = attribute.NestedType.Attributes
+			}
+			check(at+"."+attribute.Name, attribute.Description, nested)
+		}
+	}
+	for name, schema := range dataSourceSchemas(t) {
+		check(name, schema.Block.Description, schema.Block.Attributes)
+	}
+}
+
+func TestPagesSayWhatIsOutsideTheSpecification(t *testing.T) {
+	schemas := dataSourceSchemas(t)
+	for _, name := range []string{"url_report", "dns", "whois", "vulnerability", "protection_feed", "usage", "version"} {
+		if !strings.Contains(schemas["threatintel_"+name].Block.Description, "outside the specification") {
+			t.Errorf("the page of %s does not say so", name)
+		}
+	}
+}
+
+func TestEndpointsGuideIsComplete(t *testing.T) {
+	read := func(path string) string {
+		text, err := os.ReadFile(path) //nolint:gosec // The project's own files.
+		if err != nil {
+			t.Fatal(err)
+		}
+		return string(text)
+	}
+	guide := read(filepath.Join(shareddata.Root(t), "templates", "guides", "endpoints.md.tmpl"))
+	for name := range dataSourceSchemas(t) {
+		if !strings.Contains(guide, "`"+name+"`") {
+			t.Errorf("the guide lacks %s", name)
+		}
+	}
+
+	placeholder := regexp.MustCompile(`\{\w+\}`)
+	specification := placeholder.ReplaceAllString(read(shareddata.Path(t, "../spec/threat-intelligence-api.md")), "{}")
+	endpoints := regexp.MustCompile(`(?m)^\| (GET|PUT|POST|DELETE) \| (/\S*) \|`).FindAllStringSubmatch(specification, -1)
+	if len(endpoints) == 0 {
+		t.Fatal("the specification lists no endpoints")
+	}
+	for _, endpoint := range endpoints {
+		if row := "`" + endpoint[1] + " " + endpoint[2] + "`"; !strings.Contains(placeholder.ReplaceAllString(guide, "{}"), row) {
+			t.Errorf("the guide lacks %s", row)
+		}
+	}
+}
