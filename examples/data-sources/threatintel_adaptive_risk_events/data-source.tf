@@ -1,0 +1,14 @@
+# Count a week of risky sign-ins, and store none of them.
+data "threatintel_adaptive_risk_events" "week" {
+  last           = "7d"
+  risk_levels    = ["HIGH"]
+  include_events = false
+}
+
+output "high_risk_sign_ins" {
+  value = data.threatintel_adaptive_risk_events.week.counts_by_risk_level["HIGH"]
+}
+
+output "console_report" {
+  value = data.threatintel_adaptive_risk_events.week.report_url
+}

@@ -1,0 +1,12 @@
+data "threatintel_taxii_poll" "c2" {
+  collection = "ti.c2server.ipv4"
+  from       = "2025-01-01"
+}
+
+output "c2_addresses" {
+  value = data.threatintel_taxii_poll.c2.indicators.ips
+}
+
+output "next_from" {
+  value = data.threatintel_taxii_poll.c2.end_timestamp
+}

@@ -1,0 +1,5 @@
+data "threatintel_taxii_services" "all" {}
+
+output "service_types" {
+  value = data.threatintel_taxii_services.all.services[*].type
+}

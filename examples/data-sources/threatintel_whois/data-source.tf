@@ -1,0 +1,7 @@
+data "threatintel_whois" "sender" {
+  host = "example.net"
+}
+
+output "registered_on" {
+  value = data.threatintel_whois.sender.created_date
+}
