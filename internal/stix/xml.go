@@ -35,7 +35,7 @@ func parseXML(text []byte, charset charsetReader) (Document, error) {
 
 var (
 	errStrayText      = errors.New("text outside the root element")
-	errStrayDirective = errors.New("stray <!")
+	errStrayDirective = errors.New("stray directive")
 )
 
 func nextRoot(decoder *xml.Decoder) (xml.StartElement, error) {
