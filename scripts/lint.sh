@@ -11,7 +11,8 @@ isolate
 
 heading "Go"
 go vet ./...
-"$golangci_lint" run --allow-parallel-runners ./...
+# A cache of its own: one shared with another checkout reports that checkout's paths.
+GOLANGCI_LINT_CACHE=$root/.tools/golangci-cache "$golangci_lint" run --allow-parallel-runners ./...
 
 heading "Examples"
 "$terraform" fmt -check -diff -recursive examples

@@ -24,7 +24,7 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-go@v5
         with:
-          go-version-file: go.mod
+          go-version: stable # for the newest fixes to TLS and HTTP
           cache: false
       - name: Fetch GoReleaser
         run: echo "GORELEASER=$(scripts/tool.sh goreleaser)" >>"$GITHUB_ENV"
