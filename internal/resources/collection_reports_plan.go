@@ -17,7 +17,7 @@ import (
 
 const maxLastAdded = 50
 
-// ValidateConfig checks the lists. Files wait for the plan, so that a missing one does not block a destroy.
+// ValidateConfig checks the lists. Files wait for the plan: Terraform validates several times a run.
 func (r *collectionReports) ValidateConfig(ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
 	var config reportsModel
 	if resp.Diagnostics.Append(req.Config.Get(ctx, &config)...); !resp.Diagnostics.HasError() {

@@ -1,0 +1,1 @@
+terraform import threatintel_collection.invoice_fraud 11111111111111111111111111111aaa

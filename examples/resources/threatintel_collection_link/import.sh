@@ -1,0 +1,2 @@
+# <collection_id>/<linked_collection_id>
+terraform import threatintel_collection_link.related 11111111111111111111111111111aaa/22222222222222222222222222222bbb

@@ -1,0 +1,15 @@
+resource "threatintel_collection_reports" "campaign" {
+  collection_id = "11111111111111111111111111111aaa"
+
+  ips             = ["203.0.113.10", "2001:db8:bad::1"]
+  urls            = ["hxxps://login[.]example.net/Verify"]
+  malware_hashes  = ["0123456789ABCDEF0123456789ABCDEF"]
+  vulnerabilities = ["CVE-2021-44228"]
+
+  # Lists, CSV and STIX files are merged with the lists above.
+  sources = ["${path.module}/sightings.csv"]
+}
+
+output "new_keys" {
+  value = threatintel_collection_reports.campaign.last_added
+}
