@@ -82,11 +82,14 @@ func TestAccGrowingFeedIsReadOnceInBothOrders(t *testing.T) {
 			  to         = "2999-01-01"
 			  descending = %t
 			  limit      = 20000
-			}
-			locals { ips = data.threatintel_ip_feed.x.rows[*].ip }
-			output "read" { value = [length(local.ips), length({ for ip in local.ips : ip => 0 }), data.threatintel_ip_feed.x.truncated] }`, descending))
-		w.Apply().Succeeds().NoWarnings()
-		expectOutputs(t, w, map[string]string{"read": `[10050,10050,false]`})
+			  lifecycle {
+			    postcondition {
+			      condition     = length(self.rows) == 10050 && length({ for row in self.rows : row.ip => 0 }) == 10050 && !self.truncated
+			      error_message = "Rows were dropped or repeated."
+			    }
+			  }
+			}`, descending))
+		w.Run("plan", "-json").Succeeds().NoWarnings()
 		if got := len(s.Requests()); got != 2 {
 			t.Errorf("%d requests, want 2", got)
 		}

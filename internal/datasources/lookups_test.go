@@ -52,7 +52,7 @@ func TestAccLookupRecordings(t *testing.T) {
 			"associated": `[{"url":"domain-example.com","score":null,"categories":[],"category_descriptions":{}}]`,
 		},
 		"url_report.unscored": {"found": `true`, "score": `null`, "associated": `[]`, "categories.#": `2`},
-		"dns.x": {
+		"dns.x": { //nolint:gosec // Passive DNS is no password.
 			"rdns": `["a.com","b.com"]`, "a": `[]`, "passive.query": `"25.25.25.25"`, "total_rows": `3`,
 			"passive.records.0": `{"value":"a.com","type":"url","record_type":"A","first":"2019-03-11T10:29:00Z","last":"2019-05-07T19:29:00Z"}`,
 		},
@@ -88,7 +88,7 @@ func TestAccSeededLookups(t *testing.T) {
 			"names": `["example drive"]`,
 			"apps":  `[{"canonical_name":"example drive","name":"Example Drive","description":"File storage and sharing","id":1001,"score":4.5}]`,
 		},
-		"dns.x": {
+		"dns.x": { //nolint:gosec // Passive DNS is no password.
 			"a": `["192.0.2.10"]`, "aaaa": `["2001:db8:100::10"]`, "mx": `[{"exchange":"mail.example.com","priority":10}]`,
 			"txt": `[["v=spf1 ","-all"],["site-verification=sandbox"]]`, "passive": `{"query":null,"records":[]}`,
 		},

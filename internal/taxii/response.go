@@ -77,5 +77,5 @@ func (r Response) Detail(name string) string {
 // EstimatedWait is how long a status message asks the client to wait, or 0.
 func (r Response) EstimatedWait() time.Duration {
 	seconds, _ := strconv.ParseUint(r.Detail("ESTIMATED_WAIT"), 10, 32)
-	return time.Duration(seconds) * time.Second //nolint:gosec // It has 32 bits.
+	return time.Duration(seconds) * time.Second
 }

@@ -8,7 +8,3 @@ data "threatintel_adaptive_risk_events" "week" {
 output "high_risk_sign_ins" {
   value = data.threatintel_adaptive_risk_events.week.counts_by_risk_level["HIGH"]
 }
-
-output "console_report" {
-  value = data.threatintel_adaptive_risk_events.week.report_url
-}

@@ -6,7 +6,3 @@ data "threatintel_taxii_poll" "c2" {
 output "c2_addresses" {
   value = data.threatintel_taxii_poll.c2.indicators.ips
 }
-
-output "next_from" {
-  value = data.threatintel_taxii_poll.c2.end_timestamp
-}
