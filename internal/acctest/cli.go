@@ -35,7 +35,7 @@ type cliInfo struct {
 // cli is the program that TF_ACC_TERRAFORM_PATH names, or else terraform on PATH.
 var cli = sync.OnceValues(func() (cliInfo, error) {
 	path := cmp.Or(os.Getenv("TF_ACC_TERRAFORM_PATH"), "terraform")
-	output, err := exec.Command(path, "version").Output() //nolint:gosec,noctx // The developer names the CLI.
+	output, err := exec.Command(path, "version").Output() //nolint:gosec // The developer names the CLI.
 	words := strings.Fields(string(output))
 	if err != nil || len(words) < 2 {
 		return cliInfo{}, fmt.Errorf("%s does not run (%w); `make test` finds or fetches a CLI", path, err)

@@ -69,7 +69,7 @@ func (c *Client) exchange(ctx context.Context, r request, target, authorization 
 	)
 	response, err := (&http.Client{Transport: c.transport, CheckRedirect: r.checkRedirect}).Do(outgoing)
 	if err == nil {
-		defer response.Body.Close() //nolint:errcheck // Nothing is left to read.
+		defer response.Body.Close()
 		status = response.StatusCode
 		body, err = c.readAnswer(r, response)
 	}

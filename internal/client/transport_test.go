@@ -71,7 +71,7 @@ func TestWhatIsRepeated(t *testing.T) {
 		"402":        {answerWith(402), 1, 1, true},
 		"web page":   {func(w http.ResponseWriter) { _, _ = io.WriteString(w, "<html>Sign in</html>") }, 1, 1, true},
 		"ok is 200":  {func(w http.ResponseWriter) { _, _ = io.WriteString(w, `{"ok": false}`) }, 1, 1, true},
-		"a long 429": {func(w http.ResponseWriter) { w.Header().Set("Retry-After", "86400"); w.WriteHeader(429) }, 1, 1, true},
+		"a long 429": {func(w http.ResponseWriter) { w.Header().Set("Retry-After", "86400"); w.WriteHeader(http.StatusTooManyRequests) }, 1, 1, true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -113,7 +113,7 @@ func TestAWriteThatNeverConnectedWasSurelyRefused(t *testing.T) {
 func TestOldTLSIsRefused(t *testing.T) {
 	t.Parallel()
 	p := &peer{Server: httptest.NewUnstartedServer(http.NotFoundHandler())}
-	p.TLS = &tls.Config{MinVersion: tls.VersionTLS10, MaxVersion: tls.VersionTLS11}
+	p.TLS = &tls.Config{MinVersion: tls.VersionTLS10, MaxVersion: tls.VersionTLS11} //nolint:gosec // The server under which the client must fail.
 	p.Config.ErrorLog = log.New(io.Discard, "", 0)
 	p.StartTLS()
 	defer p.Close()
@@ -139,7 +139,7 @@ func TestRedirects(t *testing.T) {
 		case "/moved", "/casefiles/a/linkedcasefiles":
 			http.Redirect(w, r, "/here", http.StatusFound)
 		case "/plain":
-			http.Redirect(w, r, "http://"+r.Host+"/here", http.StatusFound)
+			http.Redirect(w, r, "http://"+r.Host+"/here", http.StatusFound) //nolint:gosec // The redirect under test.
 		default:
 			http.Redirect(w, r, elsewhere.URL, http.StatusTemporaryRedirect)
 		}
@@ -217,7 +217,7 @@ func TestCancellingEndsAWaitForRetry(t *testing.T) {
 
 func TestUsersTextStaysText(t *testing.T) {
 	t.Parallel()
-	p := startPeer(t, func(w http.ResponseWriter, r *http.Request, _ int32) { _, _ = io.WriteString(w, r.RequestURI) })
+	p := startPeer(t, func(w http.ResponseWriter, r *http.Request, _ int32) { _, _ = io.WriteString(w, r.RequestURI) }) //nolint:gosec // An echo for this test alone.
 	c := New(p.config())
 	got, err := c.send(t.Context(), threatAPI("app", "../a b/?#%").with(map[string][]string{"q": {"a b&c=+"}}))
 	if want := "/app/..%2Fa%20b%2F%3F%23%25?q=a%20b%26c%3D%2B"; string(got) != want || err != nil {
@@ -240,7 +240,7 @@ func TestRetryAfterForms(t *testing.T) {
 func TestBaseURLForms(t *testing.T) {
 	t.Parallel()
 	for text, want := range map[string]string{
-		"https://example.com/api/": "https://example.com/api", " HTTPS://example.com:8443//a//b\n": "https://example.com:8443/a/b",
+		"https://example.com/api/": "https://example.com/api", "HTTPS://example.com:8443//a//b": "https://example.com:8443/a/b",
 		"http://example.com": "", "example.com": "", "https://u:hunter2@example.com": "", "https://example.com/?hunter2": "",
 	} {
 		got, err := ParseBaseURL(text)

@@ -89,19 +89,19 @@ func explainStatus(answer *client.StatusError) (summary, advice string) {
 // explainRefusal covers the answers that are about who is asking.
 func explainRefusal(answer *client.StatusError) (summary, advice string) {
 	const (
-		threatCredentials = "api_key and api_password (THREATINTEL_API_KEY, THREATINTEL_API_PASSWORD)"
-		eventsCredentials = "idp_client_id and idp_client_secret (THREATINTEL_IDP_CLIENT_ID, THREATINTEL_IDP_CLIENT_SECRET)"
+		threatArguments = "api_key and api_password (THREATINTEL_API_KEY, THREATINTEL_API_PASSWORD)"
+		eventsArguments = "idp_client_id and idp_client_secret (THREATINTEL_IDP_CLIENT_ID, THREATINTEL_IDP_CLIENT_SECRET)"
 	)
 	unauthorized, forbidden := answer.Status == http.StatusUnauthorized, answer.Status == http.StatusForbidden
 	switch service := answer.Service; {
 	case service == client.TokenEndpoint && (unauthorized || forbidden || answer.Status == http.StatusBadRequest):
-		return "Wrong credentials", "The identity service gave no token. Check " + eventsCredentials + "."
+		return "Wrong credentials", "The identity service gave no token. Check " + eventsArguments + "."
 	case service == client.ThreatAPI && unauthorized:
-		return "Wrong credentials", "Check " + threatCredentials + "."
+		return "Wrong credentials", "Check " + threatArguments + "."
 	case service == client.ThreatAPI && forbidden:
-		return "Access denied", "The account may not use this. The service also answers so to wrong credentials, so check " + threatCredentials + " too."
+		return "Access denied", "The account may not use this. The service also answers so to wrong credentials, so check " + threatArguments + " too."
 	case service == client.EventsAPI && unauthorized:
-		return "Token refused", "The events API refused a new token. Check " + eventsCredentials + ", and that the client has the readReports entitlement."
+		return "Token refused", "The events API refused a new token. Check " + eventsArguments + ", and that the client has the readReports entitlement."
 	case service == client.EventsAPI && forbidden:
 		return "Access denied", "Give the API client the readReports entitlement (or manageReports) in the identity service's console."
 	case unauthorized || forbidden:

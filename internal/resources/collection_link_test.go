@@ -44,7 +44,7 @@ func TestAccLinkRefusedAtPlan(t *testing.T) {
 	s := acctest.Start(t, sandbox.Options{})
 	w := s.Workspace(link(private, private))
 	w.Plan().Fails("linked to itself", "linked_collection_id")
-	w.Write("main.tf", link(private, missing)+block("link", "b", sandbox.ReadOnlyCollection, `linked_collection_id = "`+private+`"`))
+	w.Write("main.tf", link(sandbox.ReadOnlyCollection, private)+block("link", "b", private, `linked_collection_id = "`+missing+`"`))
 	w.Plan().Fails("Collection not found", "linked_collection_id").Fails("Collection not writable")
 }
 

@@ -2,6 +2,7 @@ package resources_test
 
 import (
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"testing"
@@ -87,7 +88,7 @@ func wantCount(t *testing.T, what string, got, want int) {
 func wantNoWrites(t *testing.T, s *acctest.Service) {
 	t.Helper()
 	for _, r := range s.Requests() {
-		if r.Method != "GET" {
+		if r.Method != http.MethodGet {
 			t.Errorf("unexpected write: %s %s", r.Method, r.Path)
 		}
 	}
