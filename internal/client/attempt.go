@@ -71,7 +71,10 @@ func (c *Client) exchange(ctx context.Context, r request, target, authorization 
 	if err == nil {
 		defer response.Body.Close()
 		status = response.StatusCode
-		body, err = c.readAnswer(r, response)
+		if body, err = c.readAnswer(r, response); err == nil && !r.write {
+			// A stalled server may end its body cleanly as soon as it sees the client give up.
+			err = context.Cause(ctx)
+		}
 	}
 	return status, body, c.classify(r, outgoing.URL.Host, connected.Load(), err)
 }
