@@ -26,7 +26,8 @@ if [ "${1:-}" = check ]; then
   cp -R docs "$scratch/docs"
   generate "${scratch#"$root"/}/docs"
   diff -ru docs "$scratch/docs" || die "docs/ is out of date: run make docs"
-  "$tfplugindocs" validate --provider-name threatintel --providers-schema "$scratch/schema.json" >/dev/null
+  "$tfplugindocs" validate --provider-name threatintel --providers-schema "$scratch/schema.json" >"$scratch/log" 2>&1 ||
+    die "a registry would refuse docs/: $(grep -v DEBUG "$scratch/log")"
   echo "docs/ is up to date."
 else
   generate docs
