@@ -26,6 +26,7 @@ linters:
       rules:
         domain:
           files:
+            - "**/internal/blocklist/*.go"
             - "**/internal/client/*.go"
             - "**/internal/indicator/*.go"
             - "**/internal/indicatorfile/*.go"

@@ -5,6 +5,7 @@ import (
 	"context"
 	"flag"
 	"log"
+	"os"
 
 	"github.com/hashicorp/terraform-plugin-framework/providerserver"
 
@@ -17,6 +18,9 @@ var version = "dev"
 func main() {
 	debug := flag.Bool("debug", false, "run on its own, so that a debugger can attach")
 	flag.Parse()
+	if os.Getenv("GOMEMLIMIT") == "" {
+		limitMemory()
+	}
 
 	options := providerserver.ServeOpts{Address: provider.Address, Debug: *debug}
 	if err := providerserver.Serve(context.Background(), provider.New(version), options); err != nil {

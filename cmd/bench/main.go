@@ -68,7 +68,7 @@ func run(o options) error {
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(scratch) //nolint:errcheck // It is a temporary folder.
+	defer os.RemoveAll(scratch)
 
 	tools, err := prepareTools(ctx, o, scratch)
 	if err != nil {

@@ -18,7 +18,7 @@ func (t *trial) state(command string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer saved.Close() //nolint:errcheck // It was only read.
+	defer saved.Close()
 	return fs.ReadFile(saved, "tfstate")
 }
 

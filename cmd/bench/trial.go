@@ -71,7 +71,7 @@ func (ts *tools) measure(ctx context.Context, w *work) (sample, error) {
 	}
 	defer server.Close()
 	t := &trial{Server: server, dir: filepath.Join(ts.scratch, "trial")}
-	defer os.RemoveAll(t.dir) //nolint:errcheck // It is a temporary folder.
+	defer os.RemoveAll(t.dir)
 	t.run = func(args ...string) (*exec.Cmd, error) { return ts.runCLI(ctx, t, w.provider, args) }
 
 	if err := t.install(w.provider); err != nil {

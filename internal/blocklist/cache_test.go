@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"net/http"
 	"net/netip"
 	"os"
 	"path/filepath"
@@ -185,7 +184,6 @@ func TestAWaitForTheLockCanBeInterrupted(t *testing.T) {
 	unlock, err := file.lock(t.Context())
 	must(t, err)
 	defer unlock()
-	s.Inject(func(sandbox.Request) *sandbox.Fault { return &sandbox.Fault{Status: http.StatusInternalServerError} })
 	ctx, cancel := context.WithTimeout(t.Context(), 2*lockRetryDelay)
 	defer cancel()
 	_, err = Build(ctx, client.New(s.config), q)

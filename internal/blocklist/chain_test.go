@@ -73,13 +73,13 @@ func TestAFailedPullFailsClosedAndLosesNothing(t *testing.T) {
 	s, q := start(t), spamIn(t.TempDir())
 	s.SetBase(sandbox.Spam, scored(9, "192.0.2.1"))
 	for _, status := range []int{http.StatusInternalServerError, http.StatusNotFound, http.StatusPaymentRequired, http.StatusForbidden} {
-		s.failDeltas(1, sandbox.Fault{Status: status})
+		s.failNextDelta(sandbox.Fault{Status: status})
 		s.expectError(q, strconv.Itoa(status))
 		s.expect(q, "192.0.2.1/32", 0)
 	}
-	s.failDeltas(1, sandbox.Fault{CutBody: true})
+	s.failNextDelta(sandbox.Fault{CutBody: true})
 	s.expectError(q, "category Spam")
-	s.failDeltas(1, sandbox.Fault{Status: http.StatusNotFound})
+	s.failNextDelta(sandbox.Fault{Status: http.StatusNotFound})
 	s.expectError(q, "delete "+q.CacheDir)
 }
 
@@ -152,7 +152,7 @@ func TestARefusedCachedIDIsReplaced(t *testing.T) {
 	s.expect(q, "192.0.2.1/32", 0)
 
 	s.SetBase(sandbox.Spam, scored(9, "192.0.2.3"))
-	s.failDeltas(1, sandbox.Fault{Status: http.StatusBadRequest})
+	s.failNextDelta(sandbox.Fault{Status: http.StatusBadRequest})
 	if result := s.expect(q, "192.0.2.3/32", 1); !strings.Contains(strings.Join(result.CacheWarnings, ""), "refused the cached pull id") {
 		t.Errorf("warnings = %q", result.CacheWarnings)
 	}

@@ -89,18 +89,19 @@ func (s *service) script(bodies map[string]string) {
 	})
 }
 
-// failDeltas spoils the next count pulls that name a pull id.
-func (s *service) failDeltas(count int, fault sandbox.Fault) {
+// failNextDelta spoils the next pull that names a pull id.
+func (s *service) failNextDelta(fault sandbox.Fault) {
+	failed := false
 	s.Inject(func(r sandbox.Request) *sandbox.Fault {
-		if !r.Query.Has("pull_id") || count == 0 {
+		if failed || !r.Query.Has("pull_id") {
 			return nil
 		}
-		count--
+		failed = true
 		return &fault
 	})
 }
 
-// answer writes a pull. Each row is "address score second", where the second is the row's age order.
+// answer writes a pull. Each row is "address score", and then the second at which it was made if that matters.
 func answer(pullID int, rows ...string) string {
 	items := make([]string, len(rows))
 	for i, row := range rows {

@@ -1,6 +1,7 @@
 package client
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"terraform-provider-threatintel/internal/indicator"
 )
@@ -52,7 +54,10 @@ func (t *Text) UnmarshalJSON(data []byte) error {
 		return nil
 	case '"':
 		t.Valid = true
-		return json.Unmarshal(data, &t.Value)
+		if bytes.IndexByte(data, '\\') >= 0 || !utf8.Valid(data) {
+			return json.Unmarshal(data, &t.Value)
+		}
+		data = data[1 : len(data)-1] // A second decoder for each value would cost a quarter of a large read.
 	}
 	t.Optional = some(string(data))
 	return nil
