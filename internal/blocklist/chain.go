@@ -87,7 +87,7 @@ func (f *follower) pullBase(ctx context.Context) error {
 	tflog.Info(ctx, "Pulling the base")
 	f.bases++
 	base, err := f.pull(ctx, client.Optional[int64]{})
-	if err == nil {
+	if base.pullID.Valid {
 		f.chain, f.changed = base, true
 	}
 	return err
@@ -103,7 +103,7 @@ func (f *follower) followDeltas(ctx context.Context) error {
 	for len(sent) < maxDeltas {
 		sent[f.pullID.Value] = true
 		delta, err := f.pull(ctx, f.pullID)
-		if err != nil {
+		if !delta.pullID.Valid {
 			return err
 		}
 		current := len(delta.scores) == 0 || delta.pullID == f.pullID
@@ -112,19 +112,23 @@ func (f *follower) followDeltas(ctx context.Context) error {
 		}
 		f.changed = f.changed || len(delta.scores) > 0 || delta.pullID != f.pullID
 		changes, f.pullID = changes.with(delta.scores), delta.pullID
-		if current {
-			return nil
+		if current || err != nil {
+			return err
 		}
 	}
 	return fmt.Errorf("the chain was still not current after %d deltas; with cache_dir, the next run goes on from there", maxDeltas)
 }
 
+// pull gives the zero chain on a failure, except that a pull which passed max_records is worth keeping.
 func (f *follower) pull(ctx context.Context, after client.Optional[int64]) (chain, error) {
 	pull, err := f.client.Pull(ctx, client.PullQuery{Category: f.category, After: after, Restarts: max(f.bases-1, 0)})
-	if err != nil {
+	if !pull.ID.Valid {
 		return chain{}, err
 	}
 	tflog.Info(ctx, "Pulled scores", map[string]any{"base": !after.Valid, "rows": len(pull.Rows), "pull_id": pull.ID.Value})
-	scores, err := tableOf(pull.Rows)
+	scores, unreadable := tableOf(pull.Rows)
+	if unreadable != nil {
+		return chain{}, unreadable
+	}
 	return chain{scores: scores, pullID: pull.ID.Optional}, err
 }

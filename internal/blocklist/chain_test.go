@@ -183,8 +183,11 @@ func TestMaxRecordsStopsTheChain(t *testing.T) {
 	if _, stopped := errors.AsType[*client.BudgetError](err); !stopped || len(s.Requests()) != 1 {
 		t.Fatalf("got %v after %d requests, want max_records after 1", err, len(s.Requests()))
 	}
-	s.config.MaxRecords = 9
-	s.expect(q, "192.0.2.0/29", 1)
-	s.config.MaxRecords = 1 // Cached records cost nothing.
-	s.expect(q, "192.0.2.0/29", 0)
+	s.expect(q, "192.0.2.0/29", 0) // The base was paid for, so it was kept.
+
+	s.PublishDelta(sandbox.Spam, scored(9, sandbox.Addresses("192.0.2.8", 8)...))
+	s.expectError(q, "max_records")
+	s.expect(q, "192.0.2.0/28", 0)
+	s.config.MaxRecords = 17
+	s.expect(spamIn(""), "192.0.2.0/28", 1)
 }

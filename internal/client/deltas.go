@@ -39,21 +39,25 @@ type DeltaRow struct {
 func (p Pull) wellFormed() bool { return p.Rows != nil && p.ID.Valid }
 
 // Pull makes one pull. Its size cannot be known beforehand, so max_records is checked before and after it.
+// A pull that passes max_records is paid for, so it is returned beside the error. No other failure gives an ID.
 func (c *Client) Pull(ctx context.Context, q PullQuery) (Pull, error) {
 	query := url.Values{"category": {string(q.Category)}}
+	read := decode[Pull]
 	if q.After.Valid {
 		query.Set("pull_id", strconv.FormatInt(q.After.Value, 10))
+		read = decodeDelta
 	}
 	r := threatAPI("ipr", "deltas").with(query)
 	return once(ctx, c, fmt.Sprint(r.key(), " restarts ", q.Restarts), unscoped, func() (Pull, error) {
-		return metered(ctx, c, 1, func(int) (Pull, int, error) {
-			read := decode[Pull]
-			if q.After.Valid {
-				read = decodeDelta
-			}
+		var whole Pull
+		_, err := metered(ctx, c, 1, func(int) (Pull, int, error) {
 			pull, err := read(ctx, c, r)
+			if err == nil {
+				whole = pull
+			}
 			return pull, len(pull.Rows), err
 		})
+		return whole, err
 	})
 }
 

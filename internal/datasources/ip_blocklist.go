@@ -23,7 +23,7 @@ Private, shared (100.64.0.0/10), loopback and link-local space is left out, and 
 A short list would open the firewall, so any failed pull, a 404, a row that cannot be read, or fewer than ` + "`min_entries`" + ` blocks is an error.
 
 ~> A base costs a record of quota for each row, and its size is not known beforehand, so ` + "`max_records`" + ` can stop the run only after
-the pull that passes it. Set ` + "`cache_dir`" + `, and later runs pull only deltas.`
+the pull that passes it. Set ` + "`cache_dir`" + `, and whatever a run has pulled is kept, even if it fails: later runs pull only deltas.`
 
 var (
 	blocklistCategories = texts("categories", "Categories to list, in any letter case: any of "+client.CategoryChoices+".", client.ParseCategory).required()
