@@ -49,6 +49,10 @@ func (mappedIdentity) Run(ctx context.Context, req function.RunRequest, resp *fu
 		resp.Error = function.NewArgumentFuncError(0, `not a format such as "{iss}/{sub}": `+err.Error())
 		return
 	}
+	if format.IsReference() {
+		resp.Error = function.NewArgumentFuncError(0, "a reference, which only the proxy can resolve; give the format that it stands for")
+		return
+	}
 	values := map[string]string{}
 	for _, name := range format.Claims {
 		if values[name], err = claimText(claims, name); err != nil {

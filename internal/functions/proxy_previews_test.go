@@ -42,7 +42,8 @@ func TestAccProxyPreviews(t *testing.T) {
 	output "d" { value = provider::threatintel::mapped_identity("{email}", { sub = "1" }) }
 	output "e" { value = provider::threatintel::mapped_identity("{upn}", { upn = null }) }
 	output "f" { value = provider::threatintel::mapped_identity("{aud}", { aud = ["x"] }) }
-	output "g" { value = provider::threatintel::mapped_identity("{sub}", "text") }`)
+	output "g" { value = provider::threatintel::mapped_identity("{sub}", "text") }
+	output "h" { value = provider::threatintel::mapped_identity("$FORMAT", { sub = "1" }) }`)
 	w.Plan().Fails("rules[1] is not a rule").Fails("names[1] is null").Fails("do not pair up").
-		Fails(`"email"`, "missing").Fails(`"upn"`, "missing").Fails(`"aud" is a list`).Fails("must be an object or a map")
+		Fails(`"email"`, "missing").Fails(`"upn"`, "missing").Fails(`"aud" is a list`).Fails("must be an object or a map").Fails("only the proxy can resolve")
 }

@@ -26,7 +26,8 @@ func (c *checker) object(path Path, fields []Field, object Value) {
 			c.refuse(path.key(f.Name), "is required", f.doc)
 		case value.isSet():
 			c.field(path.key(f.Name), f, value)
-			if f.insteadOf != "" && object.Get(f.insteadOf).isSet() {
+			// A generated configuration shows the sensitive twin as null, which invites giving the same text again.
+			if twin := object.Get(f.insteadOf); twin.isSet() && twin.Text != value.Text {
 				c.refuse(path.key(f.Name), "conflicts with "+f.insteadOf, "Both give the same key of the document. Keep one.")
 			}
 		}
@@ -173,7 +174,7 @@ func supplyAgain(name string) string {
 }
 
 func (c *checker) rule(path Path, text string) {
-	if _, err := ParseRule(text); err != nil {
+	if _, err := ParseRule(text); err != nil && !isReference(text) {
 		c.refuse(path, "is not a rule: "+err.Error(), `Write a sign and then a name or pattern, such as "+email" to keep or "-*" to drop.`)
 	}
 }

@@ -70,6 +70,7 @@ func TestRefusals(t *testing.T) {
 		{oauth("headers: [{name: X, source: text}]"), "oauth[0].headers[0].value is required"},
 		{oauth(`headers: [{name: X, source: text, value: "hunter2\r\nY: z"}]`), "oauth[0].headers[0].value holds a control character"},
 		{oauth("headers: [{name: X, source: text, value_ref: hunter2}]"), "oauth[0].headers[0].value_ref is not a reference"},
+		{oauth("headers: [{name: X, source: header, value: a, value_ref: b}]"), "oauth[0].headers[0].value_ref conflicts with value"},
 		{oidc("") + ", redirect_path: pkmsoidc", "redirect_path is not a URL path"},
 
 		{"config_version: '20.12', " + oauth("") + ", " + oidc(""), "oauth needs version 21.02"},
@@ -124,6 +125,7 @@ func TestGoodConfigurationsGiveNoProblem(t *testing.T) {
 		discover("https://id.example.com/.well-known/openid-configuration"),
 		discover("https://id.example.com/sps/oauth/oauth20/metadata/staff"), discover("https://id.example.com/oidc/discovery"),
 		oauth("attributes: ['+*'], restricted: true, proxy: 'http://proxy.example.com:3128', auth_method: CLIENT_SECRET_BASIC"),
+		oauth("headers: [{name: A, source: header, value: host, value_ref: host}, {name: B, source: text, value: $B, value_ref: $B}]"),
 		oauth("attributes: ['+a?', '-a*', '+b', '-*']"), oauth("attributes: []"),
 		oidc("scopes: [groups, 'api://x/.default'], allow_custom_scopes: true"),
 		oidc("redirect_uri_host: '[2001:db8::1]:8443', allowed_query_args: [prompt, 'acr=a b'], response_mode: query"),
@@ -134,7 +136,7 @@ func TestGoodConfigurationsGiveNoProblem(t *testing.T) {
 	}
 	for _, ref := range []string{"$NAME", "'@dir/a file'", "'secret:name/key'", "'B64:YQ=='", "'OBF:abc'", "'ENC:abc'"} {
 		configs = append(configs, strings.ReplaceAll("oauth: [{name: a, introspection_endpoint: REF, client_id: REF, proxy: REF, ssl: {certificate: [REF]}}], "+
-			"oidc: {discovery_endpoint: REF, client_id: REF, client_secret: s, redirect_uri_host: REF, mapped_identity: REF}", "REF", ref))
+			"oidc: {discovery_endpoint: REF, client_id: REF, client_secret: s, redirect_uri_host: REF, mapped_identity: REF, id_token_attrs: [+a, REF]}", "REF", ref))
 	}
 	for _, config := range configs {
 		if outcome := Evaluate(configOf(t, config), now); len(outcome.Problems) > 0 || outcome.Document == nil {
@@ -172,6 +174,13 @@ func TestProblemsNearASecretAreMarked(t *testing.T) {
 		"oauth: [{name: a, client_secret: hunter2}]":        true,
 		"oauth: [{name: a, client_secret_ref: $S}]":         false,
 		oauth("client_secret: hunter2, auth_method: other"): false,
+
+		oauth("headers: [{source: text, value: hunter2}]"):            true,
+		oauth("headers: [{name: X, source: txt, value: hunter2}]"):    false,
+		oauth("headers: [{source: UNKNOWN, value: hunter2}]"):         true,
+		oauth("headers: [{source: text, value: $TENANT}]"):            false,
+		oauth("headers: [{source: header, value: host}]"):             false,
+		oauth("headers: [{source: credential, value_ref: AZN_ADDR}]"): false,
 	} {
 		if problems := Evaluate(configOf(t, config), now).Problems; len(problems) != 1 || problems[0].Secret != want {
 			t.Errorf("%s: %+v", config, problems)

@@ -123,7 +123,7 @@ func (c *checker) mappedIdentity(path Path, text string) {
 	switch {
 	case err != nil:
 		c.refuse(path, "is malformed: "+err.Error(), `Put each claim's name in one pair of braces, as in "{iss}/{sub}".`)
-	case len(format.Claims) == 0 && !isReference(text):
+	case len(format.Claims) == 0 && !format.IsReference():
 		c.warn(path, "names no claim, so every user is the same person", `Put a claim that tells users apart in braces, such as "{sub}".`)
 	}
 	c.label(path, text)

@@ -52,7 +52,7 @@ func Evaluate(config Value, now time.Time) Outcome {
 		}
 	}
 	for i, problem := range c.Problems {
-		c.Problems[i].Secret = secretAt(Field{Fields: arguments}, config, problem.Path)
+		c.Problems[i].Secret = secretAt(config, problem.Path)
 	}
 	return Outcome{Document: document, Problems: c.Problems, Awaited: c.awaited}
 }

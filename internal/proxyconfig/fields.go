@@ -92,11 +92,13 @@ var arguments = []Field{
 		doc: "Written by import: the arguments, such as `oidc.client_secret`, whose literal secrets stayed in the file. " +
 			"While one of them is unset, plan warns and apply refuses. Remove the list once they are supplied."},
 	{Name: "oauth", Type: ObjectListType, Fields: oauthFields, checkWhole: (*checker).endpoint,
-		doc: "The introspection endpoints at which the proxy validates bearer tokens. At least one of `oauth`, `oidc` and `oidc_providers` is needed."},
+		doc: "The introspection endpoints at which the proxy validates bearer tokens. Each requires `name` and `introspection_endpoint`. " +
+			"At least one of `oauth`, `oidc` and `oidc_providers` is needed."},
 	{Name: "oidc", Type: ObjectType, Fields: oidcFields, checkWhole: (*checker).provider,
-		doc: "The OpenID provider at which users sign in. Beside `oauth` it needs version " + versionBothMethods + " or newer."},
+		doc: "The OpenID provider at which users sign in. It requires `discovery_endpoint`, `client_id` and, for the code flow, " +
+			"`client_secret_ref` or `client_secret`. Beside `oauth` it needs version " + versionBothMethods + " or newer."},
 	{Name: "oidc_providers", Type: ObjectListType, Fields: oidcFields, checkWhole: (*checker).provider, since: versionProviders,
-		doc: "Several OpenID providers, in place of `oidc`. Rendered as a list under `identity.oidc`."},
+		doc: "Several OpenID providers, in place of `oidc` and each with its keys. Rendered as a list under `identity.oidc`."},
 }
 
 var oauthFields = []Field{
@@ -172,7 +174,8 @@ var oidcFields = []Field{
 
 var (
 	clientSecretField = Field{Name: "client_secret", Sensitive: true, checkText: (*checker).clientSecret,
-		doc: "The client's secret itself. The resource stores it in the state; `client_secret_ref` and the ephemeral resource do not."}
+		doc: "The client's secret itself. The OIDC code flow requires it or `client_secret_ref`. " +
+			"The resource stores it in the state; `client_secret_ref` and the ephemeral resource do not."}
 	clientSecretRefField = Field{Name: "client_secret_ref", insteadOf: "client_secret", checkText: (*checker).secretReference,
 		doc: "In place of `client_secret`, where the proxy finds it: `$NAME` (its environment), `@file` or `secret:name/key` (a Kubernetes secret)."}
 	proxyField = Field{Name: "proxy", isURL: true, checkText: (*checker).proxyURL,

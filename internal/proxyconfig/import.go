@@ -166,8 +166,7 @@ func (im *importer) object(path Path, fields []Field, mapping *yaml.Node) Value 
 
 // sensitive keeps a value that only names something, in the _ref argument that a generated configuration shows.
 func (im *importer) sensitive(path Path, object Value, name string, value Value) {
-	source := strings.ToLower(object.Get("source").Text)
-	if source == "header" || source == "credential" || externalReference.MatchString(value.Text) {
+	if copiesByName(object) || externalReference.MatchString(value.Text) {
 		object.Fields[name+"_ref"] = value
 		return
 	}

@@ -37,6 +37,9 @@ func ParsePrincipalFormat(text string) (PrincipalFormat, error) {
 	return format, nil
 }
 
+// IsReference reports whether the text only says where the proxy finds the format.
+func (f PrincipalFormat) IsReference() bool { return len(f.Claims) == 0 && isReference(f.text) }
+
 // Principal fills in the format, given a value for each of its Claims. Braces within a value stay text.
 func (f PrincipalFormat) Principal(claims map[string]string) string {
 	return claimInBraces.ReplaceAllStringFunc(f.text, func(braced string) string {

@@ -89,7 +89,7 @@ func (r *renderer) node(f Field, value, parent Value) *yaml.Node {
 
 func (r *renderer) text(f Field, text string, parent Value) string {
 	switch {
-	case r.redact && f.Sensitive && (f.Name != "value" || isLiteralText(parent)):
+	case r.redact && isSecret(f, parent):
 		return masked
 	case r.redact && f.isURL:
 		return maskURL(text)

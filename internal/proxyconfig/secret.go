@@ -32,36 +32,50 @@ func maskURL(text string) string {
 
 func hasCredentials(url string) bool { return maskURL(url) != url }
 
+// copiesByName reports whether object is a header whose value only names a header or an attribute to copy.
+func copiesByName(object Value) bool {
+	source := strings.ToLower(object.Get("source").Text)
+	return source == "header" || source == "credential"
+}
+
 // isLiteralText reports whether a header's value is text to send, which may be a secret.
 func isLiteralText(header Value) bool {
-	return strings.EqualFold(header.Get("source").Text, "text") && !unmistakableReference.MatchString(header.Get("value").Text)
+	return !copiesByName(header) && !unmistakableReference.MatchString(header.Get("value").Text)
 }
 
-// secretAt reports whether the value at path, or the object around it if it is unset, may hold a secret.
-func secretAt(f Field, value Value, path Path) bool {
+// isSecret reports whether the text of f, a field of object, is to be masked whole.
+func isSecret(f Field, object Value) bool {
+	return f.Sensitive && (f.Name != "value" || isLiteralText(object))
+}
+
+// secretAt reports whether the HCL that Terraform would print for path may spell out a secret.
+// It prints the value or, for a nested key that is unset, the whole object around it.
+func secretAt(config Value, path Path) bool {
+	f, value, object := Field{Fields: arguments}, config, Value{}
 	for depth, step := range path {
-		if step.Name == "" {
+		switch {
+		case step.Name == "":
 			value = value.Items[step.Index]
-			continue
+		case value.Get(step.Name).Kind == Null:
+			return depth > 0 && mayHoldSecret(f, value, object)
+		default:
+			f = f.Fields[slices.IndexFunc(f.Fields, func(f Field) bool { return f.Name == step.Name })]
+			object, value = value, value.Get(step.Name)
 		}
-		if value.Get(step.Name).Kind == Null {
-			return depth > 0 && mayHoldSecret(f, value)
-		}
-		f, value = f.Fields[slices.IndexFunc(f.Fields, func(f Field) bool { return f.Name == step.Name })], value.Get(step.Name)
 	}
-	return mayHoldSecret(f, value)
+	return mayHoldSecret(f, value, object)
 }
 
-func mayHoldSecret(f Field, value Value) bool {
+func mayHoldSecret(f Field, value, object Value) bool {
 	switch text := value.Text; {
 	case value.Kind == List:
-		return slices.ContainsFunc(value.Items, func(item Value) bool { return mayHoldSecret(f, item) })
+		return slices.ContainsFunc(value.Items, func(item Value) bool { return mayHoldSecret(f, item, object) })
 	case value.Kind == Object:
-		return slices.ContainsFunc(f.Fields, func(f Field) bool { return mayHoldSecret(f, value.Get(f.Name)) })
-	case text == "":
+		return slices.ContainsFunc(f.Fields, func(f Field) bool { return mayHoldSecret(f, value.Get(f.Name), value) })
+	case text == "" || copiesByName(object):
 		return false
 	case externalReference.MatchString(text):
-		return f.Sensitive
+		return isSecret(f, object)
 	default:
 		return f.Sensitive || f.insteadOf != "" || holdsPrivateKey(text) || f.isURL && (hasCredentials(text) || strings.Contains(text, "@"))
 	}

@@ -63,6 +63,7 @@ identity:
 
 	generated = regexp.MustCompile(`(?s)("X-Key".*?value +=) null`).ReplaceAllString(generated, `$1 "hunter2"`)
 	generated = regexp.MustCompile(`(?s)("portal".*?client_secret +=) null`).ReplaceAllString(generated, `$1 "hunter2"`)
+	generated = regexp.MustCompile(`(?s)("X-Host".*?value +=) null`).ReplaceAllString(generated, `$1 "host"`)
 	w.Write("generated.tf", generated+fmt.Sprintf("output \"yaml\" {\n  value = %s.yaml\n  sensitive = true\n}\n", address))
 	w.Apply().Succeeds().NoWarnings()
 	if want, _ := json.Marshal(document); w.Output("yaml") != string(want) {

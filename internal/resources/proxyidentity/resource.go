@@ -6,8 +6,10 @@ import (
 	"os"
 	"time"
 
+	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 
 	"terraform-provider-threatintel/internal/proxyconfig"
 )
@@ -56,19 +58,21 @@ func (managed) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, r
 }
 
 func (managed) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	state := resp.State
-	state.Raw = req.Plan.Raw
-	if resp.Diagnostics.Append(compute(ctx, req.Config.Raw, &state, true)...); !resp.Diagnostics.HasError() {
-		resp.State = state
-	}
+	resp.Diagnostics.Append(apply(ctx, req.Config, &resp.State)...)
 }
 
 func (managed) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	state := resp.State
-	state.Raw = req.Plan.Raw
-	if resp.Diagnostics.Append(compute(ctx, req.Config.Raw, &state, true)...); !resp.Diagnostics.HasError() {
-		resp.State = state
+	resp.Diagnostics.Append(apply(ctx, req.Config, &resp.State)...)
+}
+
+// apply leaves the state as it was if the configuration is refused.
+func apply(ctx context.Context, config tfsdk.Config, state *tfsdk.State) diag.Diagnostics {
+	next := tfsdk.State(config)
+	diags := compute(ctx, config.Raw, &next, true)
+	if !diags.HasError() {
+		*state = next
 	}
+	return diags
 }
 
 func (managed) Read(context.Context, resource.ReadRequest, *resource.ReadResponse) {}

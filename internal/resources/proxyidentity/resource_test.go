@@ -115,6 +115,26 @@ func TestAccAllMistakesAtOnce(t *testing.T) {
 		Hides("hunter2")
 }
 
+func TestAccTerraformPrintsNoSecretFromTheSource(t *testing.T) {
+	acctest.NewWorkspace(t, `resource "threatintel_proxy_identity" "test" {
+		base_yaml = <<-YAML
+			password: hunter2
+			resource_servers: [{identity: {oauth: other}}]
+		YAML
+		oauth = [{
+			name          = "api"
+			client_secret = "hunter2\n"
+			auth_method   = "post"
+			ssl           = { certificate = ["-----BEGIN PRIVATE KEY-----\nhunter2"] }
+		}]
+	}`).Run("validate", "-json").Hides("hunter2").
+		Fails(`base_yaml names the undefined endpoint "other"`).
+		Fails("oauth[0].introspection_endpoint is required").
+		Fails("oauth[0].client_secret holds a control character").
+		Fails("oauth[0].auth_method is not an allowed value").
+		Fails("oauth[0].ssl.certificate[0] holds a private key")
+}
+
 func TestAccUnknownValues(t *testing.T) {
 	const config = `
 	resource "terraform_data" "late" {
