@@ -2,14 +2,9 @@
 package indicatorfile
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
-	"fmt"
-	"io"
-	"io/fs"
-	"os"
 	"regexp"
 	"strings"
 
@@ -29,43 +24,12 @@ var (
 	lineEnds   = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 )
 
-// Load returns the bytes of a regular file of at most MaxSize. Its errors name the path.
-func Load(path string) ([]byte, error) {
-	// Checked before opening, which on a pipe would wait for a writer.
-	info, err := os.Stat(path)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return nil, fmt.Errorf("%s: %w", path, fs.ErrNotExist)
-	case err != nil:
-		return nil, err
-	case info.IsDir():
-		return nil, fmt.Errorf("%s is a folder; name each file, for example with fileset()", path)
-	case !info.Mode().IsRegular():
-		return nil, fmt.Errorf("%s is not a regular file", path)
-	case info.Size() > MaxSize:
-		return nil, fmt.Errorf("%s is %w", path, stix.ErrTooLarge)
-	}
-	file, err := os.Open(path) //nolint:gosec // Reading the file that the user names is the purpose.
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }()
-	data := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
-	if _, err := data.ReadFrom(io.LimitReader(file, MaxSize+1)); err != nil {
-		return nil, err
-	}
-	if data.Len() > MaxSize {
-		return nil, fmt.Errorf("%s is %w", path, stix.ErrTooLarge)
-	}
-	return data.Bytes(), nil
-}
-
 // Parse reads a list, a table or STIX. For a list or table, Version is empty and a bad value is an error.
 func Parse(data []byte) (stix.Document, error) {
 	if len(data) > MaxSize {
 		return stix.Document{}, stix.ErrTooLarge
 	}
-	text, _ := stix.Decode(data)
+	text := stix.Decode(data)
 	if stixStart.Match(text) {
 		return stix.Parse(data)
 	}
@@ -87,18 +51,8 @@ func ParseText(text string) (stix.Document, error) {
 // TextSHA256 returns the hex digest of a file's text with LF line ends and no byte-order mark,
 // which is the same for a Windows checkout as for any other.
 func TextSHA256(data []byte) string {
-	text, _ := stix.Decode(data)
-	digest := sha256.New()
-	for {
-		line, rest, found := bytes.Cut(text, []byte("\r"))
-		digest.Write(line)
-		if !found {
-			return hex.EncodeToString(digest.Sum(nil))
-		}
-		if text = rest; !bytes.HasPrefix(rest, []byte("\n")) {
-			digest.Write([]byte("\n"))
-		}
-	}
+	digest := sha256.Sum256([]byte(lineEnds.Replace(string(stix.Decode(data)))))
+	return hex.EncodeToString(digest[:])
 }
 
 func parseRows(text string) (stix.Document, error) {

@@ -62,7 +62,7 @@ func parseJSON(text []byte) (Document, error) {
 	case r.err != nil:
 		return Document{}, r.err
 	case !root.isSTIX() && (root.kind != "" || root.stixMembers == 0):
-		return Document{}, &NotSTIXError{Root: description}
+		return Document{}, wrongRoot(description)
 	case root.kind == "bundle" && root.strayLine > 0:
 		return Document{}, fmt.Errorf(`line %d: a bundle's "objects" must be an array of objects`, root.strayLine)
 	case root.dated && root.kind != "bundle":
@@ -211,21 +211,4 @@ func (r *jsonReader) scan(owner, name string, first json.Token) field {
 		}
 	})
 	return field{}
-}
-
-func tlpOfProperty(owner, name, text string) TLP {
-	const prefix = "marking-definition--"
-	if len(text) > len(prefix) && strings.EqualFold(text[:len(prefix)], prefix) {
-		return wellKnownMarkings[strings.ToLower(strings.TrimSpace(text[len(prefix):]))]
-	}
-	switch name = strings.ToLower(name); {
-	case name == "tlp_2_0", name == "tlp" && owner == "definition":
-		return tlpOfColour(text)
-	case name == "statement", name == "labels":
-		return tlpOfStatement(text)
-	case name == "tlp", strings.HasSuffix(name, "_tlp"), strings.HasSuffix(name, "definition"):
-		t, _ := ParseTLP(text)
-		return t
-	}
-	return Unmarked
 }

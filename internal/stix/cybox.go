@@ -1,11 +1,8 @@
 package stix
 
 import (
-	"bytes"
-	"cmp"
 	"encoding/xml"
 	"regexp"
-	"slices"
 	"strings"
 )
 
@@ -16,57 +13,10 @@ var (
 	fileObject   = regexp.MustCompile(`(?i)(^|[#/:])(File|Artifact)(Obj|-\d)|FileObjectType$`)
 )
 
-// shortListItem is the length of a short address and its delimiter, which bounds the room set aside for a list's keys.
-const shortListItem = len("1.2.3.4##comma##")
-
-// element is an open XML element.
-type element struct {
-	xml.StartElement
-	line  int
-	scope *scope
-	text  []byte
-	// pooled is true inside an Observables list, whose items take their meaning from what refers to them.
-	pooled bool
-	// A Hash collects its children, since their order is not reliable.
-	algorithm string
-	digests   []element
-}
-
 // xmlReader finds the CybOX values and the markings in a STIX 1 package, wherever they sit.
 type xmlReader struct {
 	findings
 	stack []element
-}
-
-func attribute(attributes []xml.Attr, name string) string {
-	for _, attr := range attributes {
-		if attr.Name.Local == name && attr.Name.Space == "" {
-			return strings.TrimSpace(attr.Value)
-		}
-	}
-	return ""
-}
-
-func (e *element) attribute(name string) string { return attribute(e.Attr, name) }
-
-func (e *element) schemaType() string {
-	for _, attr := range e.Attr {
-		if attr.Name.Local == "type" && attr.Name.Space != "" {
-			return attr.Value
-		}
-	}
-	return ""
-}
-
-func (e *element) negated() bool {
-	negate := e.attribute("negate")
-	return negate == "1" || strings.EqualFold(negate, "true")
-}
-
-// namesValues reports whether the element's text is the values themselves, not a pattern, a range or what to exclude.
-func (e *element) namesValues() bool {
-	condition := cmp.Or(e.attribute("condition"), e.attribute("pattern_type"), "Equals")
-	return strings.EqualFold(condition, "Equals") && !strings.EqualFold(e.attribute("apply_condition"), "NONE")
 }
 
 // ancestor returns the open element that is levels above the innermost one, or an empty element.
@@ -87,16 +37,6 @@ func (r *xmlReader) open(start xml.StartElement, line int) {
 			r.mark(tlpOfColour(attr.Value))
 		}
 	}
-}
-
-func isMarking(e *element) bool {
-	names := strings.ToLower(e.Name.Local + " " + e.schemaType())
-	if strings.Contains(names, "tlp") {
-		return true
-	}
-	// Another kind of marking may have colours of its own.
-	_, known := ParseTLP(e.attribute("color"))
-	return known && strings.Contains(names, "marking")
 }
 
 func (r *xmlReader) scopeOf(e, parent *element) *scope {
@@ -203,9 +143,7 @@ func (r *xmlReader) addList(e *element, read valueReader, plainCommas bool) {
 			delimiter = attr.Value
 		}
 	}
-	r.keys = slices.Grow(r.keys, min(bytes.Count(e.text, []byte(delimiter))+1, len(e.text)/shortListItem))
-	for raw := range bytes.SplitSeq(e.text, []byte(delimiter)) {
-		item := string(raw)
+	for item := range strings.SplitSeq(string(e.text), delimiter) {
 		if !plainCommas || strings.Contains(item, "://") {
 			r.add(e.scope, e.line, item, read)
 			continue

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"strings"
 
 	"terraform-provider-threatintel/internal/indicator"
 )
@@ -20,12 +21,8 @@ const (
 	MaxSkipped = 100_000
 )
 
-var (
-	// ErrTooLarge refuses input past MaxSize.
-	ErrTooLarge = fmt.Errorf("larger than the limit of %d MiB; split it into several files", MaxSize>>20)
-	// ErrNotSTIX matches every NotSTIXError.
-	ErrNotSTIX = errors.New("not STIX")
-)
+// ErrTooLarge refuses input past MaxSize.
+var ErrTooLarge = fmt.Errorf("larger than the limit of %d MiB; split it into several files", MaxSize>>20)
 
 // Document is what a file says.
 type Document struct {
@@ -48,29 +45,12 @@ type Skipped struct {
 	Reason string
 }
 
-// NotSTIXError reports XML or JSON of some other kind.
-type NotSTIXError struct {
-	// Root describes what was found, such as "<html>".
-	Root string
-}
-
-func (e *NotSTIXError) Error() string {
-	return fmt.Sprintf("not STIX: the root is %s, not a <STIX_Package> element or a STIX 2 bundle", e.Root)
-}
-
-// Unwrap lets errors.Is match ErrNotSTIX.
-func (e *NotSTIXError) Unwrap() error { return ErrNotSTIX }
-
 // Parse reads a STIX 1 or 2 file. Its errors quote no value, since the file may be marked.
 func Parse(data []byte) (Document, error) {
 	if len(data) > MaxSize {
 		return Document{}, ErrTooLarge
 	}
-	text, decoded := Decode(data)
-	if decoded {
-		return parse(text, ignoreCharset)
-	}
-	return parse(text, declaredCharset)
+	return parse(data)
 }
 
 // ParseText is Parse for text that is already UTF-8, whatever its XML declaration says.
@@ -78,19 +58,26 @@ func ParseText(text string) (Document, error) {
 	if len(text) > MaxSize {
 		return Document{}, ErrTooLarge
 	}
-	return parse(bytes.TrimPrefix([]byte(text), []byte("\ufeff")), ignoreCharset)
+	return parse([]byte(byteOrderMark + strings.TrimPrefix(text, byteOrderMark)))
 }
 
-func parse(text []byte, charset charsetReader) (Document, error) {
+func parse(data []byte) (Document, error) {
+	text := Decode(data)
 	switch start := bytes.TrimSpace(text); {
 	case len(start) == 0:
 		return Document{}, errors.New("not STIX: it is empty")
+	case bytes.Contains(start[:min(len(start), 2)], []byte{0}):
+		return Document{}, errors.New("line 1: it holds NUL bytes; save it as UTF-8, or as UTF-16 with a byte-order mark")
 	case start[0] == '<':
-		return parseXML(text, charset)
+		return parseXML(NewXMLDecoder(data))
 	case start[0] == '{', start[0] == '[':
 		return parseJSON(text)
 	}
 	return Document{}, errors.New("not STIX: line 1 starts neither XML (STIX 1) nor JSON (STIX 2)")
+}
+
+func wrongRoot(root string) error {
+	return fmt.Errorf("not STIX: the root is %s, not a <STIX_Package> element or a STIX 2 bundle", root)
 }
 
 func tooDeep(line int) error {

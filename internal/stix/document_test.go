@@ -2,7 +2,6 @@ package stix
 
 import (
 	"encoding/json"
-	"errors"
 	"reflect"
 	"slices"
 	"strings"
@@ -117,7 +116,6 @@ func TestEncodings(t *testing.T) {
 		{declaring("Shift_JIS"), japanese.ShiftJIS},
 		{declaring("IBM850"), charmap.CodePage850},
 		{declaring("UTF-16"), unicode.UTF16(unicode.BigEndian, unicode.UseBOM)},
-		{declaring("UTF-16LE"), unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)},
 		{declaring("UTF-8"), unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)},
 		{declaring("utf-16"), unicode.UTF8},
 		{declaring("ISO-8859-1"), unicode.UTF8BOM},
@@ -129,6 +127,9 @@ func TestEncodings(t *testing.T) {
 			t.Fatal(err)
 		}
 		fromBytes := mustParse(t, encoded)
+		if text := Text([]byte(encoded)); text != test.text {
+			t.Errorf("%.45s in %v has the text %q", test.text, test.encoding, text)
+		}
 		fromText, err := ParseText("\ufeff" + test.text)
 		if keys, _ := summarise(fromBytes); keys != url || err != nil || !reflect.DeepEqual(fromBytes, fromText) {
 			t.Errorf("%.45s in %v gives %v, and as text %v, %v", test.text, test.encoding, fromBytes, fromText, err)
@@ -139,6 +140,8 @@ func TestEncodings(t *testing.T) {
 func TestErrorsGiveTheLineAndQuoteNothing(t *testing.T) {
 	for text, want := range map[string]string{
 		" ":              "empty",
+		"<\x00?\x00":     "UTF-16 with a byte-order mark",
+		"\x00<\x00?":     "UTF-16 with a byte-order mark",
 		"marked.example": "neither XML",
 		"<STIX_Package>\n<marked>\n</STIX_Package>":   "line 3: malformed XML: an end tag",
 		"<STIX_Package>\n<a b=marked/>":               "line 2: malformed XML: a broken tag",
@@ -180,7 +183,7 @@ func TestAWrongRootIsNamed(t *testing.T) {
 		`["192.0.2.1"]`:                    "array",
 	} {
 		_, err := ParseText(text)
-		if wrong, ok := errors.AsType[*NotSTIXError](err); !ok || !errors.Is(err, ErrNotSTIX) || !strings.Contains(wrong.Root, want) {
+		if err == nil || !strings.HasPrefix(err.Error(), "not STIX: the root is") || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gives %v, want the root %s", text, err, want)
 		}
 	}

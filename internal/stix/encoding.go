@@ -2,41 +2,52 @@ package stix
 
 import (
 	"bytes"
+	"encoding/xml"
 	"errors"
 	"io"
 	"strings"
 
 	"golang.org/x/net/html/charset"
-	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/ianaindex"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
+
+const byteOrderMark = "\ufeff"
 
 var errUnknownEncoding = errors.New("line 1: the XML declaration names an unknown encoding; save the file as UTF-8")
 
-// signatures are the byte-order marks, and the starts by which XML may declare UTF-16 without one.
-var signatures = map[string]encoding.Encoding{
-	"\xef\xbb\xbf": unicode.UTF8BOM,
-	"\xff\xfe":     unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
-	"\xfe\xff":     unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
-	"<\x00?\x00":   unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM),
-	"\x00<\x00?":   unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM),
+// Decode returns data as UTF-8 if it starts with a byte-order mark, which is dropped, and otherwise unchanged.
+func Decode(data []byte) []byte {
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // Bad bytes become U+FFFD, not an error.
+	return text
 }
 
-// Decode returns data as UTF-8 with no byte-order mark if its first bytes give its encoding, and otherwise unchanged.
-func Decode(data []byte) (text []byte, decoded bool) {
-	for signature, enc := range signatures {
-		if bytes.HasPrefix(data, []byte(signature)) {
-			text, err := enc.NewDecoder().Bytes(data)
-			return text, err == nil
-		}
+// NewXMLDecoder reads XML in the encoding that its byte-order mark gives, or else that it declares.
+func NewXMLDecoder(data []byte) *xml.Decoder {
+	text := Decode(data)
+	decoder := xml.NewDecoder(bytes.NewReader(text))
+	decoder.CharsetReader = declaredCharset
+	if !bytes.Equal(text, data) {
+		decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
 	}
-	return data, false
+	return decoder
 }
 
-type charsetReader = func(label string, input io.Reader) (io.Reader, error)
-
-func ignoreCharset(_ string, input io.Reader) (io.Reader, error) { return input, nil }
+// Text returns a document that Parse accepts as UTF-8.
+func Text(data []byte) string {
+	text := Decode(data)
+	decoder := xml.NewDecoder(bytes.NewReader(bytes.TrimSpace(data)))
+	decoder.CharsetReader = func(label string, rest io.Reader) (io.Reader, error) {
+		whole, err := declaredCharset(label, bytes.NewReader(data))
+		if err == nil {
+			text, err = io.ReadAll(whole)
+		}
+		return rest, err
+	}
+	_, _ = decoder.RawToken() // Only a declaration with no byte-order mark before it matters here.
+	return strings.ToValidUTF8(string(text), "\ufffd")
+}
 
 func declaredCharset(label string, input io.Reader) (io.Reader, error) {
 	enc, name := charset.Lookup(label)

@@ -12,14 +12,15 @@ import (
 
 var stix1Version = regexp.MustCompile(`\b1\.\d(\.\d)?\b`)
 
-func parseXML(text []byte, charset charsetReader) (Document, error) {
-	decoder := xml.NewDecoder(bytes.NewReader(text))
-	decoder.CharsetReader = charset
+func parseXML(decoder *xml.Decoder) (Document, error) {
 	root, err := nextRoot(decoder)
 	if err != nil {
 		return Document{}, describeXMLError(decoder, err)
 	}
-	document, err := ParseElement(decoder, root)
+	if root.Name.Local != "STIX_Package" {
+		return Document{}, wrongRoot(fmt.Sprintf("<%.80s>", root.Name.Local))
+	}
+	document, err := readPackage(decoder, root)
 	if err != nil {
 		return Document{}, err
 	}
@@ -59,18 +60,14 @@ func nextRoot(decoder *xml.Decoder) (xml.StartElement, error) {
 	}
 }
 
-// ParseElement reads the STIX 1 package that start opens, through its end tag.
-// It also consumes an element of another kind, for which it returns a NotSTIXError.
-func ParseElement(decoder *xml.Decoder, start xml.StartElement) (Document, error) {
+// readPackage reads the package that start opens, through its end tag.
+func readPackage(decoder *xml.Decoder, start xml.StartElement) (Document, error) {
 	reader := xmlReader{findings: newFindings()}
 	reader.open(start, lineOf(decoder))
 	for len(reader.stack) > 0 {
 		token, err := decoder.Token()
-		if err != nil && start.Name.Local == "STIX_Package" {
+		if err != nil {
 			return Document{}, describeXMLError(decoder, err)
-		} else if err != nil {
-			// A web page is seldom well-formed, and its root says more than its first fault.
-			return Document{}, fmt.Errorf("%w; also, %w", wrongRoot(start), describeXMLError(decoder, err))
 		}
 		switch token := token.(type) {
 		case xml.StartElement:
@@ -87,14 +84,7 @@ func ParseElement(decoder *xml.Decoder, start xml.StartElement) (Document, error
 			return Document{}, describeXMLError(decoder, errStrayDirective)
 		}
 	}
-	if start.Name.Local != "STIX_Package" {
-		return Document{}, wrongRoot(start)
-	}
 	return reader.document(packageVersion(start)), nil
-}
-
-func wrongRoot(start xml.StartElement) error {
-	return &NotSTIXError{Root: fmt.Sprintf("<%.80s>", start.Name.Local)}
 }
 
 func packageVersion(start xml.StartElement) string {

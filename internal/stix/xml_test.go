@@ -1,10 +1,6 @@
 package stix
 
-import (
-	"encoding/xml"
-	"strings"
-	"testing"
-)
+import "testing"
 
 const namespaces = ` xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance" xmlns:u="http://cybox.mitre.org/objects#URIObject-2"` +
 	` xmlns:d="http://docs.oasis-open.org/cti/ns/cybox/objects/domain-name-1" xmlns:f="http://cybox.mitre.org/objects#FileObject-2"`
@@ -77,22 +73,3 @@ var (
 )
 
 func TestSTIX1(t *testing.T) { checkReadings(t, stixPackage, stix1Samples) }
-
-func TestParseElementUsesOuterNamespacesAndStopsAtItsEnd(t *testing.T) {
-	decoder := xml.NewDecoder(strings.NewReader(tag("Content", namespaces, tag("Other", "", anAddress)+tag("STIX_Package", "", uri("", "a.example"))+"<After/>")))
-	next := func() xml.StartElement {
-		start, err := nextRoot(decoder)
-		if err != nil {
-			t.Fatal(err)
-		}
-		return start
-	}
-	next()
-	if _, err := ParseElement(decoder, next()); err == nil {
-		t.Error("<Other> passed for STIX")
-	}
-	document, err := ParseElement(decoder, next())
-	if keys, _ := summarise(document); err != nil || keys != "a.example" || next().Name.Local != "After" {
-		t.Errorf("got %v, %v", document, err)
-	}
-}
