@@ -62,6 +62,9 @@ func parseAddress(value string) (netip.Addr, *Error) {
 			return netip.AddrFrom16([16]byte(raw)), nil
 		}
 	}
+	if len(value) == 32 && consistsOf(value, hexDigits) {
+		return netip.Addr{}, &Error{Reason: notAnIP + " and looks like an MD5 hash; an address in hexadecimal starts with 0x"}
+	}
 	return parseIPv4(value)
 }
 

@@ -37,6 +37,11 @@ var spellings = map[Key][]string{
 	{URL, "192.0.2.1.example.net"}:              nil,
 	{URL, "cve-2021-44228.example.org"}:         nil,
 	{URL, "hxxp.example.org"}:                   nil,
+	{URL, "c2.bazar"}:                           nil,
+	{URL, "dc01.localdomain"}:                   nil,
+	{URL, "a.i2p"}:                              nil,
+	{URL, "1.163.com"}:                          nil,
+	{URL, "a.xn--p1ai"}:                         {"a.рф"},
 	{URL, "abcdefgh.onion"}:                     nil,
 }
 
@@ -55,8 +60,8 @@ func TestSpellingsGiveOneKeyTypedOrInferred(t *testing.T) {
 
 func TestInferKeyRefusesNearMisses(t *testing.T) {
 	for want, texts := range map[string][]string{
-		notAnIP:              {"192.0.2.300", "192.0.2", "192.0.2.1.", "192.0.2.1-192.0.2.9", "2001:db8::g", "00:11:22:33:44:55"},
-		notAURL:              {"192.0.2.x", "192.0.2.1a", "http://192.0.2.300/", "http://", "htps://example.com", "a..example.com", "example.com:http", "'http://example.com", "1.2E+31", "example.com,example.net"},
+		notAnIP:              {"192.0.2.300", "192.0.2", "192.0.2.1.", "192.0.2.1-192.0.2.9", "2001:db8::g", "00:11:22:33:44:55", "192.0.2.x", "192.0.2.1a", "192.0.2.xxx", "192.0.XX.XX", "192.0.2.abc"},
+		notAURL:              {"http://192.0.2.300/", "http://", "htps://example.com", "a..example.com", "example.com:http", "'http://example.com", "1.2E+31", "example.com,example.net"},
 		"ambiguous":          {"192.0.2.010"},
 		"CIDR block":         {"192.0.2.0/24"},
 		"port":               {"192.0.2.1:8080"},
@@ -67,7 +72,6 @@ func TestInferKeyRefusesNearMisses(t *testing.T) {
 		"not a CVE id":       {"CVE-2021-1", "CVE-21-44228"},
 		"e-mail":             {"fred@example.com", "fred[at]example[.]com", "mailto:fred@example.com"},
 		"file name":          {"evil.exe", "invoice.pdf", "iocs.csv"},
-		"top-level domain":   {"Trojan.Generic", "example.con", "192.0.2.xxxx"},
 		"more than once":     {"http://example.com/a[[.]]b"},
 		"cut short":          {"http://example.com/a\u2026"},
 		"stray double quote": {`http://example.com/a"`},
@@ -94,7 +98,7 @@ func TestAGivenTypeDecides(t *testing.T) {
 		{IP, "0x00000000000000000000ffffc0000201", "192.0.2.1"},
 		{IP, "443", ""},
 		{IP, "example.com", ""},
-		{URL, "c2.bazar", "c2.bazar"},
+		{URL, "1.2.163.com", "1.2.163.com"},
 		{URL, "192.0.2.1", ""},
 		{URL, "192.0.2.300", ""},
 		{URL, "evil.exe", ""},

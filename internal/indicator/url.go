@@ -1,6 +1,7 @@
 package indicator
 
 import (
+	"errors"
 	"fmt"
 	"net/netip"
 	"regexp"
@@ -11,7 +12,6 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/net/idna"
-	"golang.org/x/net/publicsuffix"
 )
 
 // MaxURLLength is the longest URL, in bytes, that can be a key.
@@ -29,8 +29,11 @@ var (
 	// Digits and then a separator are a prefix length and a remark, not a path.
 	pathAfterAddress = regexp.MustCompile(`^(\?|/$|/[\d.]*[^\d.,;|#]|/#)`)
 
-	unlistedTopLevelDomains = strings.Fields("example test invalid localhost local internal lan corp home bit i2p")
-	fileExtensions          = strings.Fields(`exe dll sys scr bat cmd ps1 vbs js hta jar lnk msi bin dat tmp elf apk iso
+	// An address with a mistyped or masked part, such as 192.0.2.xxx, would pass for a domain.
+	spoiltAddress = regexp.MustCompile(`^(\d{1,3}\.){3}[^.]+$|^\d{1,3}(\.(\d{1,3}|x{1,3})){3}$`)
+
+	// None of these is a top-level domain.
+	fileExtensions = strings.Fields(`exe dll sys scr bat cmd ps1 vbs js hta jar lnk msi bin dat tmp elf apk iso
 		doc docx docm xls xlsx xlsm ppt pptx pdf rtf txt csv tsv log ini xml json rar gz php asp aspx jsp htm html jpg png gif`)
 )
 
@@ -40,7 +43,6 @@ type urlParts struct {
 }
 
 // parseURLKey puts scheme and host in canonical form and leaves the rest as written.
-// When the type was only inferred, a bare host must also end in a top-level domain that exists.
 func parseURLKey(text string, inferred bool) (Key, error) {
 	value := restore(text)
 	if reason := checkURLText(value); reason != "" {
@@ -77,12 +79,21 @@ func checkURLText(value string) (reason string) {
 	case strings.HasPrefix(value, "*."):
 		return "is a wildcard; name the domain itself"
 	case looksLikeIP(value):
-		if _, err := ParseIP(value); err == nil {
-			return "is an IP address, not a URL or domain"
-		}
-		return notAURL
+		return whyNoURL(value)
 	}
 	return ""
+}
+
+// whyNoURL gives the reason for refusing text that is shaped like an address.
+func whyNoURL(value string) string {
+	_, err := ParseIP(value)
+	switch refusal, refused := errors.AsType[*Error](err); {
+	case !refused:
+		return "is an IP address, not a URL or domain"
+	case refusal.Reason != notAnIP:
+		return refusal.Reason
+	}
+	return notAURL
 }
 
 func splitURL(value string) urlParts {
@@ -154,24 +165,13 @@ func checkBareHost(parts urlParts, inferred bool) (reason string) {
 		}
 		return ""
 	case dot < 0:
-		return notAURL
-	case isTopLevelDomain(last):
-		return ""
+		return "is a name with no domain, which means nothing outside one network"
+	case inferred && spoiltAddress.MatchString(parts.host):
+		return notAnIP
 	case slices.Contains(fileExtensions, last):
 		return "looks like a file name, for which the service has no key"
-	case len(last) < 2 || !consistsOf(last, letters):
+	case len(last) < 2 || !consistsOf(last, letters) && !strings.HasPrefix(last, "xn--") && last != "i2p":
 		return notAURL
-	case inferred:
-		return "does not end in a known top-level domain; if it is a host, give its type or a scheme"
 	}
 	return ""
-}
-
-func isTopLevelDomain(label string) bool {
-	_, listed := publicsuffix.PublicSuffix("example." + label)
-	if !listed {
-		// Some registries, such as .za, are listed only by their second level.
-		_, listed = publicsuffix.PublicSuffix("co." + label)
-	}
-	return listed || slices.Contains(unlistedTopLevelDomains, label)
 }

@@ -29,6 +29,14 @@ func (c cursor) next() cursor {
 	return cursor{rest: rest, number: c.number + 1}
 }
 
+// skipToRow passes blank lines and comments.
+func (c cursor) skipToRow() cursor {
+	for !c.done() && (isBlank(c.line()) || isComment(c.line())) {
+		c = c.next()
+	}
+	return c
+}
+
 // cells reads the CSV record that starts here, which may span lines, and returns the cursor after it.
 // If its quotes break the rules, the line is cut at every separator and sound is false.
 func (c cursor) cells(separator rune) (cells []string, after cursor, sound bool) {
@@ -75,14 +83,14 @@ func isComment(line string) bool {
 	return strings.HasPrefix(line, "#")
 }
 
-// cutComment removes a trailing comment. A # that is joined to a URL, after a slash, is its fragment.
+// cutComment removes a trailing comment. A # that is joined to a URL, after a slash or a question mark, is its fragment.
 func cutComment(text string) (value string, found bool) {
 	inURL, afterSpace := false, false
 	for i, r := range text {
 		if r == '#' && (afterSpace || !inURL) {
 			return indicator.Trim(text[:i]), true
 		}
-		inURL = inURL || r == '/'
+		inURL = inURL || r == '/' || r == '?'
 		afterSpace = unicode.IsSpace(r)
 	}
 	return indicator.Trim(text), false

@@ -101,7 +101,10 @@ func headerAt(at cursor) (best header, found bool) {
 		if h, ok := newHeader(cells); ok && h.width > best.width {
 			h.line, h.separator = at.number, separator
 			h.after = cursor{rest: at.rest[len(window.rest)-len(after.rest):], number: after.number}
-			best, found = h, true
+			// A column such as event.id passes for a domain, and a row may say "ioc". What follows tells them apart.
+			if !slices.ContainsFunc(cells, isIndicator) || h.readsAsRow(h.after.skipToRow()) {
+				best, found = h, true
+			}
 		}
 	}
 	return best, found
@@ -117,7 +120,7 @@ func newHeader(cells []string) (header, bool) {
 		}
 	}
 	values := columnsNamed(names, valueNames...)
-	if len(values) == 0 || slices.ContainsFunc(cells, isIndicator) {
+	if len(values) == 0 || slices.ContainsFunc(cells, isUnmistakable) {
 		return header{}, false
 	}
 	kinds := columnsNamed(names, typeNames[:2]...)
@@ -151,4 +154,14 @@ func columnsNamed(names []string, wanted ...string) []int {
 func isIndicator(text string) bool {
 	_, err := indicator.InferKey(text)
 	return err == nil
+}
+
+// isUnmistakable reports whether text is an indicator that no column would be named like.
+func isUnmistakable(text string) bool {
+	key, err := indicator.InferKey(text)
+	return err == nil && !isDomain(key)
+}
+
+func isDomain(key indicator.Key) bool {
+	return key.Type == indicator.URL && !strings.Contains(key.Value, "/")
 }

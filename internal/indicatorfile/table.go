@@ -105,8 +105,9 @@ func (h header) readsAsRow(at cursor) bool {
 }
 
 // checkTitles makes sure that no value above the header is dropped unnoticed.
-// One lone domain or CVE id there is likely what the table is about.
+// One lone domain or CVE id there is what the table is about, though above a single column it may as well be a row.
 func checkTitles(at cursor, h header, found *results) {
+	hasSubject := false
 	for ; at.number < h.line && !found.full(); at = at.next() {
 		if isBlank(at.line()) || isComment(at.line()) {
 			continue
@@ -116,9 +117,12 @@ func checkTitles(at cursor, h header, found *results) {
 		if err != nil && !h.readsAsRow(at) {
 			continue
 		}
-		isSubject := key.Type == indicator.Vulnerability || key.Type == indicator.URL && !strings.Contains(key.Value, "/")
-		if isSubject && len(found.skipped) == 0 {
-			found.skip(at.number, value, "is above the header, so it is read as a title")
+		isSubject := key.Type == indicator.Vulnerability || isDomain(key)
+		if isSubject && !hasSubject {
+			hasSubject = true
+			if h.width == 1 {
+				found.skip(at.number, value, "is above the header, so it is read as a title")
+			}
 			continue
 		}
 		found.fail(at.number, refuse(at.line(), fmt.Sprintf("is above the header on line %d; move it below, or start it with # if it is a title", h.line)))

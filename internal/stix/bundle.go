@@ -20,10 +20,11 @@ type digest struct {
 
 // object holds the few properties of a STIX 2 object that matter, since they come in any order.
 type object struct {
-	kind, id, specVersion, patternType, definitionType string
-	name, value, pattern                               field
-	revoked, dated, hasCVE                             bool
-	digests                                            []digest
+	kind, id, specVersion, patternType string
+	definitionType, definition         string
+	name, value, pattern               field
+	revoked, dated, hasCVE             bool
+	digests                            []digest
 	// members is the scope of what "objects" holds.
 	members *scope
 	// stixMembers counts the STIX objects there, and strayLine is where it holds something that is no object.
@@ -114,6 +115,8 @@ func (o *object) set(name string, value field, token json.Token) {
 		o.patternType = value.text
 	case "definition_type":
 		o.definitionType = value.text
+	case "definition", "x_opencti_definition":
+		o.definition = value.text
 	case "name":
 		o.name = value
 	case "value":
@@ -180,6 +183,9 @@ func (r *jsonReader) addValues(o *object, in *scope) {
 		}
 	case "marking-definition":
 		r.mark(max(tlpOfStatement(o.name.text), tlpOfStatement(o.definitionType)))
+		if strings.EqualFold(o.definitionType, "tlp") {
+			r.mark(tlpOfColour(o.definition))
+		}
 	}
 }
 

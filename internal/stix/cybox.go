@@ -3,6 +3,7 @@ package stix
 import (
 	"encoding/xml"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -12,6 +13,9 @@ var (
 	domainObject = regexp.MustCompile(`(?i)(^|[#/:])Domain-?Name(Obj|-\d)`)
 	fileObject   = regexp.MustCompile(`(?i)(^|[#/:])(File|Artifact)(Obj|-\d)|FileObjectType$`)
 )
+
+// shortListItem is the length of a short address and its delimiter, which bounds the room set aside for a list's keys.
+const shortListItem = len("1.2.3.4##comma##")
 
 // xmlReader finds the CybOX values and the markings in a STIX 1 package, wherever they sit.
 type xmlReader struct {
@@ -143,7 +147,9 @@ func (r *xmlReader) addList(e *element, read valueReader, plainCommas bool) {
 			delimiter = attr.Value
 		}
 	}
-	for item := range strings.SplitSeq(string(e.text), delimiter) {
+	text := string(e.text)
+	r.keys = slices.Grow(r.keys, min(strings.Count(text, delimiter)+1, len(text)/shortListItem))
+	for item := range strings.SplitSeq(text, delimiter) {
 		if !plainCommas || strings.Contains(item, "://") {
 			r.add(e.scope, e.line, item, read)
 			continue

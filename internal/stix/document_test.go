@@ -163,6 +163,7 @@ func TestErrorsGiveTheLineAndQuoteNothing(t *testing.T) {
 
 		stixPackage(strings.Repeat("<a>", MaxDepth)):                      "limit of 256 levels",
 		strings.Repeat("[", MaxDepth+1) + strings.Repeat("]", MaxDepth+1): "limit of 256 levels",
+		bundle(withPattern(strings.Repeat("(", MaxDepth+1))):              "limit of 256 levels",
 		strings.Repeat("[", 1<<20):                                        "limit of 256 levels",
 		strings.Repeat(" ", MaxSize+1):                                    "limit of 64 MiB",
 	} {
@@ -200,6 +201,19 @@ func TestSkippedValuesHaveALineAndADiscreetReason(t *testing.T) {
 	} {
 		if got := mustParse(t, text).Skipped; !slices.Equal(got, want) {
 			t.Errorf("%s skips %v", text, got)
+		}
+	}
+}
+
+func TestASkippedValueHasItsOwnReason(t *testing.T) {
+	for body, want := range map[string]string{
+		address("", "64500"):               "is not an IP address",
+		uri("", "urn:a:b"):                 "is not a valid URL or domain",
+		uri("", "192.0.2.0/24"):            "is a CIDR block",
+		tag("Hostname_Value", "", "desk7"): "is a name with no domain",
+	} {
+		if got := mustParse(t, stixPackage(body)).Skipped; len(got) != 1 || !strings.HasPrefix(got[0].Reason, want) {
+			t.Errorf("%s skips %v, want %q", body, got, want)
 		}
 	}
 }

@@ -67,7 +67,8 @@ var patterns = map[string]reading{
 	"hash keys": {
 		`[file:hashes.'md5' = '` + md5Hex + `' AND process:image_ref.hashes.SHA-256 = h'` + sha256Hex + `']`, "MD5:" + md5Hex + " SHA256:" + sha256Hex, "",
 	},
-	"a section's hash": {`[file:extensions.'windows-pebinary-ext'.sections[*].hashes.MD5 = '` + md5Hex + `']`, "", md5Hex},
+	"a hash key in double quotes": {`[file:hashes."SHA-256" = '` + sha256Hex + `']`, "SHA256:" + sha256Hex, ""},
+	"a section's hash":            {`[file:extensions.'windows-pebinary-ext'.sections[*].hashes.MD5 = '` + md5Hex + `']`, "", md5Hex},
 	"references": {
 		`[network-traffic:dst_ref.type = 'domain-name' AND network-traffic:dst_ref.value = 'a.example' AND network-traffic:dst_port = 443] AND ` +
 			`[domain-name:resolves_to_refs[*].value = '192.0.2.1'] AND [email-message:from_ref.value = 'b.example']`,
@@ -95,10 +96,10 @@ func TestABrokenPatternIsSkippedWhole(t *testing.T) {
 		`[url:value = 'http://a.example/it's']`,
 		`[url:value = 'http://a.example/a'b'c']`,
 		`[url:value = 'a.example'`,
+		`[file:hashes."MD5 = '` + md5Hex + `']`,
 		`[url:value IN ('a.example'`,
 		`[url:value = 'a.example'] /*`,
 		`alert tcp 192.0.2.1 any -> any any`,
-		strings.Repeat("(", 1000) + `[url:value = 'a.example']` + strings.Repeat(")", 1000),
 	} {
 		if keys, skipped := summarise(mustParse(t, bundle(withPattern(pattern)))); keys != "" || skipped != pattern {
 			t.Errorf("%.60s gives keys %q and skips %.60q", pattern, keys, skipped)

@@ -42,9 +42,9 @@ func tlpOfProperty(owner, name, text string) TLP {
 	switch name = strings.ToLower(name); {
 	case name == "tlp_2_0", name == "tlp" && owner == "definition":
 		return tlpOfColour(text)
-	case name == "statement", name == "labels":
+	case name == "statement", name == "labels", strings.HasSuffix(name, "definition"):
 		return tlpOfStatement(text)
-	case name == "tlp", strings.HasSuffix(name, "_tlp"), strings.HasSuffix(name, "definition"):
+	case name == "tlp", strings.HasSuffix(name, "_tlp"):
 		t, _ := ParseTLP(text)
 		return t
 	}
@@ -64,11 +64,11 @@ func tlpOfColour(colour string) TLP {
 	return Red
 }
 
-// tlpOfStatement reads the first TLP label in a marking written as free text.
+// tlpOfStatement reads the highest TLP label in a marking written as free text.
 func tlpOfStatement(statement string) TLP {
-	label := tlpLabel.FindString(statement)
-	if label == "" {
-		return Unmarked
+	highest := Unmarked
+	for _, label := range tlpLabel.FindAllString(statement, -1) {
+		highest = max(highest, tlpOfColour(label))
 	}
-	return tlpOfColour(label)
+	return highest
 }

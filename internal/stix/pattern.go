@@ -9,7 +9,10 @@ func (r *jsonReader) addPattern(in *scope, pattern field) {
 	parser := patternParser{lexer: newLexer(pattern.text), found: func(text string, read valueReader) {
 		r.add(values, pattern.line, text, read)
 	}}
-	if !parser.expression(0, false) || parser.ahead.kind != endToken {
+	switch sound := parser.expression(0, false); {
+	case parser.tooDeep:
+		r.err = tooDeep(pattern.line)
+	case !sound || parser.ahead.kind != endToken:
 		values.void = true
 		r.add(in, pattern.line, pattern.text, refusing("is not a valid STIX pattern"))
 	}
@@ -18,12 +21,14 @@ func (r *jsonReader) addPattern(in *scope, pattern field) {
 // patternParser's methods report whether what they read was well formed.
 type patternParser struct {
 	*lexer
-	found func(text string, read valueReader)
+	found   func(text string, read valueReader)
+	tooDeep bool
 }
 
 // expression reads observations or comparisons alike, since how they are joined does not change which values they name.
 func (p *patternParser) expression(depth int, negated bool) bool {
-	for depth <= MaxDepth && p.term(depth, negated) {
+	p.tooDeep = depth > MaxDepth
+	for !p.tooDeep && p.term(depth, negated) {
 		if !p.accept("AND") && !p.accept("OR") && !p.accept("FOLLOWEDBY") {
 			return true
 		}
@@ -106,8 +111,9 @@ func (p *patternParser) path() ([]string, bool) {
 	}
 	path := []string{strings.ToLower(kind.text)}
 	for len(path) <= MaxDepth {
+		quoted := p.accept(`"`) // Not in the grammar, yet common around a hash's name.
 		name := p.take()
-		if name.kind != wordToken && name.kind != stringToken {
+		if name.kind != wordToken && name.kind != stringToken || quoted && !p.accept(`"`) {
 			break
 		}
 		path = append(path, strings.ToLower(name.text))

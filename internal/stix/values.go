@@ -1,6 +1,10 @@
 package stix
 
-import "terraform-provider-threatintel/internal/indicator"
+import (
+	"strings"
+
+	"terraform-provider-threatintel/internal/indicator"
+)
 
 // valueReader turns the text of one kind of field into a key, or refuses it with an *indicator.Error.
 type valueReader func(text string) (indicator.Key, error)
@@ -14,7 +18,7 @@ func refusing(reason string) valueReader {
 // readAddress goes by shape, since address fields also hold AS numbers, which would pass for decimal addresses.
 func readAddress(text string) (indicator.Key, error) {
 	key, err := indicator.InferKey(text)
-	if err == nil && key.Type != indicator.IP {
+	if err == nil && key.Type != indicator.IP || !strings.ContainsAny(text, ".:") && err != nil {
 		return refusing("is not an IP address")(text)
 	}
 	return key, err
@@ -23,10 +27,12 @@ func readAddress(text string) (indicator.Key, error) {
 // readHost reads a URL, domain or host name. Writers put bare addresses in those fields too.
 func readHost(text string) (indicator.Key, error) {
 	key, err := indicator.ParseKey(indicator.URL, text)
-	if err == nil {
-		return key, nil
+	if err != nil {
+		if address, err := readAddress(text); err == nil {
+			return address, nil
+		}
 	}
-	return readAddress(text)
+	return key, err
 }
 
 func readCVE(text string) (indicator.Key, error) {
