@@ -2,6 +2,7 @@ package client
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/url"
 	"slices"
@@ -72,4 +73,20 @@ func (c *Client) searchCollections(ctx context.Context, index, query string) ([]
 // GroupCollections lists the collections that are shared with a group.
 func (c *Client) GroupCollections(ctx context.Context, groupID string) ([]Collection, error) {
 	return getList[Collection](ctx, c, threatAPI("casefiles", "group", groupID), "casefiles")
+}
+
+// ProveAbsence returns nil if err is a 404 that surely came from the API, and otherwise an error.
+// An empty 404 looks the same under a wrong base_url, so the API must be seen to answer something else.
+func (c *Client) ProveAbsence(ctx context.Context, err error) error {
+	for _, list := range []Visibility{Mine, SharedWithMe} {
+		if IsNotFound(err) {
+			_, err = c.Collections(ctx, list)
+		}
+	}
+	if answer, ok := errors.AsType[*StatusError](err); ok && IsNotFound(err) {
+		elsewhere := *answer
+		elsewhere.WebPage = true
+		return &elsewhere
+	}
+	return err
 }

@@ -48,9 +48,10 @@ func HasStatus(err error, status int) bool {
 // IsNotFound reports whether the API said that it has no such thing.
 func IsNotFound(err error) bool { return HasStatus(err, http.StatusNotFound) }
 
-var duplicateWords = regexp.MustCompile(`(?i)^$|already|duplicate|exist`)
+var duplicateWords = regexp.MustCompile(`(?i)duplicate|\bexists\b|already (exist|hold|contain|present|added|attached|imported|uploaded|part of|in (the |this )?(collection|case))`)
 
-// IsDuplicate reports whether the API refused a write because it has the thing. A 409 that gives another reason is not that.
+// IsDuplicate reports whether the API refused a write because it has the thing. A 409 must say so:
+// one that means "locked" would otherwise lose the write in silence.
 func IsDuplicate(err error) bool {
 	answer, ok := errors.AsType[*StatusError](err)
 	return ok && HasStatus(err, http.StatusConflict) && duplicateWords.MatchString(answer.Message)

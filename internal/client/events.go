@@ -66,6 +66,9 @@ func (c *Client) readEvents(ctx context.Context, q EventQuery) (Events, error) {
 			seenIDs[event.ID.Value] = true
 			events.add(event, q.CountOnly)
 		}
+		if len(seenCursors) == 0 && page.isWhole() {
+			return events, nil
+		}
 		if cursor = page.next(); cursor == (eventCursor{}) || seenCursors[cursor] {
 			return Events{}, q.request(cursor, 0).unusable("the service repeated a page or gave no cursor after %d events, so the rest cannot be read", events.Total)
 		}
@@ -133,14 +136,23 @@ type eventCursor struct {
 }
 
 type eventPage struct {
-	SearchAfter eventCursor `json:"search_after"`
-	Events      []Event     `json:"events"`
+	SearchAfter struct {
+		eventCursor
+		TotalEvents Integer `json:"total_events"`
+	} `json:"search_after"`
+	Events []Event `json:"events"`
+}
+
+// isWhole is for a first page that offers no cursor, as the specification allows, and counts no more than it holds.
+func (p eventPage) isWhole() bool {
+	total := p.SearchAfter.TotalEvents
+	return p.next() == eventCursor{} && total.Valid && total.Value <= int64(len(p.Events))
 }
 
 // next is the cursor that the service gave, or else the last event's time and id, which it consists of.
 func (p eventPage) next() eventCursor {
 	if p.SearchAfter.Time.Value != "" && p.SearchAfter.ID.Value != "" {
-		return p.SearchAfter
+		return p.SearchAfter.eventCursor
 	}
 	if last := p.Events[len(p.Events)-1]; last.Time.Valid && last.ID.Valid {
 		return eventCursor{Time: Text{some(epochMilliseconds(last.Time.Value))}, ID: last.ID}

@@ -11,10 +11,11 @@ type writeLedger struct {
 	mu           sync.Mutex
 	locks        map[string]semaphore
 	changedLinks map[[2]string]bool
+	claimedLinks map[[2]string]bool
 }
 
 func newWriteLedger() *writeLedger {
-	return &writeLedger{locks: map[string]semaphore{}, changedLinks: map[[2]string]bool{}}
+	return &writeLedger{locks: map[string]semaphore{}, changedLinks: map[[2]string]bool{}, claimedLinks: map[[2]string]bool{}}
 }
 
 // LockCollections serialises writes. Hold it from the look at what a collection has to the last write.
@@ -44,6 +45,20 @@ func (w *writeLedger) lock(id string) semaphore {
 		w.locks[id] = make(semaphore, 1)
 	}
 	return w.locks[id]
+}
+
+// ClaimLink notes that a resource made or adopted this link in this run.
+func (c *Client) ClaimLink(id, linkedID string) {
+	c.writes.mu.Lock()
+	defer c.writes.mu.Unlock()
+	c.writes.claimedLinks[[2]string{id, linkedID}] = true
+}
+
+// LinkClaimed tells the destroy of a renamed resource that its successor holds the link now.
+func (c *Client) LinkClaimed(id, linkedID string) bool {
+	c.writes.mu.Lock()
+	defer c.writes.mu.Unlock()
+	return c.writes.claimedLinks[[2]string{id, linkedID}]
 }
 
 // noteLink records both directions, since a link may be mutual.

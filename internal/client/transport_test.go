@@ -61,17 +61,22 @@ func TestWhatIsRepeated(t *testing.T) {
 		reads, writes int32
 		writeFails    bool
 	}{
-		"429":        {answerWith(429), 2, 2, false},
-		"500":        {answerWith(500), 2, 1, true},
-		"503":        {answerWith(503), 2, 1, true},
-		"dropped":    {dropConnection, 2, 1, true},
-		"cut body":   {cutBody, 2, 1, false},
-		"400":        {answerWith(400), 1, 1, true},
-		"401":        {answerWith(401), 1, 1, true},
-		"402":        {answerWith(402), 1, 1, true},
-		"web page":   {func(w http.ResponseWriter) { _, _ = io.WriteString(w, "<html>Sign in</html>") }, 1, 1, true},
-		"ok is 200":  {func(w http.ResponseWriter) { _, _ = io.WriteString(w, `{"ok": false}`) }, 1, 1, true},
-		"a long 429": {func(w http.ResponseWriter) { w.Header().Set("Retry-After", "86400"); w.WriteHeader(http.StatusTooManyRequests) }, 1, 1, true},
+		"429":           {answerWith(429), 2, 2, false},
+		"500":           {answerWith(500), 2, 1, true},
+		"503":           {answerWith(503), 2, 1, true},
+		"dropped":       {dropConnection, 2, 1, true},
+		"cut body":      {cutBody, 2, 1, false},
+		"400":           {answerWith(400), 1, 1, true},
+		"401":           {answerWith(401), 1, 1, true},
+		"402":           {answerWith(402), 1, 1, true},
+		"web page":      {func(w http.ResponseWriter) { _, _ = io.WriteString(w, "<html>Sign in</html>") }, 1, 1, true},
+		"not ok":        {func(w http.ResponseWriter) { _, _ = io.WriteString(w, `{"ok": false}`) }, 1, 1, true},
+		"failed status": {func(w http.ResponseWriter) { _, _ = io.WriteString(w, `{"status": "Failed"}`) }, 1, 1, true},
+		"empty error":   {func(w http.ResponseWriter) { _, _ = io.WriteString(w, `{"status": "ok", "error": []}`) }, 1, 1, false},
+		"a long 429": {func(w http.ResponseWriter) {
+			w.Header().Set("Retry-After", "86400")
+			w.WriteHeader(http.StatusTooManyRequests)
+		}, 1, 1, true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -2,11 +2,14 @@ package client
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"mime/multipart"
 	"net/http"
+	"regexp"
+	"slices"
 	"strings"
 
 	"terraform-provider-threatintel/internal/indicator"
@@ -17,11 +20,22 @@ func (c *Client) write(ctx context.Context, r request, alsoOutdated ...scope) ([
 	defer c.memo.forget(append(alsoOutdated, r.scope(), collectionLists)...)
 	r.write = true
 	body, err := c.send(ctx, r)
-	var verdict struct{ OK, Error Text }
-	if json.Unmarshal(body, &verdict) == nil && (verdict.OK.Value == "false" || verdict.Error.Value != "" && verdict.Error.Value != "false") {
-		return nil, &StatusError{Service: r.service, Request: r.String(), Status: http.StatusOK, Message: "it reported a failure. " + c.messageIn(body)}
+	var v verdict
+	if json.Unmarshal(body, &v) == nil && v.failed() {
+		words := cmp.Or(c.messageIn(body), c.redact(v.Status.Value))
+		return nil, &StatusError{Service: r.service, Request: r.String(), Status: http.StatusOK, Message: "it reported a failure. " + words}
 	}
 	return body, err
+}
+
+// verdict is what the body of a 2xx answer says of a write.
+type verdict struct{ OK, Error, Status Text }
+
+var failedStatus = regexp.MustCompile(`(?i)^(fail(ed|ure)?|error|rejected)\b`)
+
+func (v verdict) failed() bool {
+	noError := slices.Contains([]string{"", "false", "0", "[]", "{}"}, v.Error.Value)
+	return !noError || v.OK.Value == "false" || failedStatus.MatchString(v.Status.Value)
 }
 
 func writeJSON[T any](ctx context.Context, c *Client, method string, r request, payload T, alsoOutdated ...scope) ([]byte, error) {

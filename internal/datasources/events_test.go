@@ -1,6 +1,7 @@
 package datasources_test
 
 import (
+	"fmt"
 	"net/http"
 	"strings"
 	"testing"
@@ -121,6 +122,11 @@ func TestAccEventsRecordedEnvelope(t *testing.T) {
 	w := s.Workspace(config)
 	s.FailAll(http.MethodGet, "/events", recording)
 	w.Plan().Fails("repeated a page")
+	const noCursor = `{"success": true, "response": {"events": {"search_after": {"total_events": %d}, "events": [{"time": 1}]}}}`
+	s.FailAll(http.MethodGet, "/events", sandbox.Fault{Body: fmt.Sprintf(noCursor, 1)})
+	w.Plan().Succeeds()
+	s.FailAll(http.MethodGet, "/events", sandbox.Fault{Body: fmt.Sprintf(noCursor, 2)})
+	w.Plan().Fails("no cursor")
 	s.FailAll(http.MethodGet, "/events", sandbox.Fault{Body: `{"success": false}`})
 	w.Plan().Fails("Unexpected answer")
 }

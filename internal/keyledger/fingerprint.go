@@ -3,7 +3,6 @@ package keyledger
 import (
 	"crypto/sha256"
 	"encoding/binary"
-	"maps"
 	"slices"
 	"strings"
 
@@ -26,13 +25,7 @@ const (
 
 // FingerprintOf returns a canonical key's fingerprint.
 func FingerprintOf(key indicator.Key) Fingerprint {
-	stem := key.Value
-	if key.Type == indicator.URL {
-		if scheme, rest, ok := strings.Cut(stem, "://"); ok && !strings.ContainsAny(scheme, "/?#") {
-			stem = rest
-		}
-		stem = strings.TrimSuffix(stem, "/")
-	}
+	stem := stemOf(key)
 	digest := sha256.Sum256([]byte(stem))
 	typeBits := uint64(slices.Index(indicator.Types, key.Type)) << typeShift //nolint:gosec // One of four.
 	fingerprint := Fingerprint{stem: typeBits | binary.BigEndian.Uint64(digest[:])>>(64-typeShift)}
@@ -48,39 +41,9 @@ func (f Fingerprint) keyType() indicator.Type { return indicator.Types[f.stem>>t
 // bare is the key as a service that drops a URL's scheme would show it.
 func (f Fingerprint) bare() Fingerprint { return Fingerprint{stem: f.stem} }
 
-// Shown counts the keys that a collection shows.
-type Shown map[Fingerprint]int
-
-// Add takes a report in the service's own spelling. One that is no key is left out.
-func (s Shown) Add(reportType, title string) {
-	if title == "" {
-		return
+func stemOf(key indicator.Key) string {
+	if scheme, rest, ok := strings.Cut(key.Value, "://"); ok && !strings.ContainsAny(scheme, "/?#") {
+		return rest
 	}
-	parse := indicator.InferKey
-	if declared := indicator.Type(strings.ToUpper(reportType)); slices.Contains(indicator.Types, declared) {
-		parse = func(text string) (indicator.Key, error) { return indicator.ParseKey(declared, text) }
-	}
-	if key, err := parse(title); err == nil {
-		s[FingerprintOf(key)]++
-	}
-}
-
-// match returns those of the keys that are shown. A URL may be shown without its scheme, but
-// one such report accounts for one key only, and first for a key spelled just so. Earlier keys come first.
-func (s Shown) match(keys []Fingerprint) map[Fingerprint]bool {
-	matched := make(map[Fingerprint]bool, len(keys))
-	unclaimed := maps.Clone(s)
-	claim := func(key, report Fingerprint) {
-		if !matched[key] && unclaimed[report] > 0 {
-			unclaimed[report]--
-			matched[key] = true
-		}
-	}
-	for _, key := range keys {
-		claim(key, key)
-	}
-	for _, key := range keys {
-		claim(key, key.bare())
-	}
-	return matched
+	return key.Value
 }

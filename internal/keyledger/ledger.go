@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"terraform-provider-threatintel/internal/indicator"
 )
@@ -42,14 +43,32 @@ func (l Ledger) Keep(keys []indicator.Key) {
 // Confirm marks the held keys that the service shows, and adopts those of the candidates that it shows.
 // It returns the held keys that were shown once and are now gone.
 func (l Ledger) Confirm(shown Shown, candidates []indicator.Key) (gone []Fingerprint) {
-	seen := l.sorted(true)
-	keys := slices.Concat(seen, l.sorted(false))
-	for _, key := range candidates {
-		keys = append(keys, FingerprintOf(key))
+	left, unconfirmed := maps.Clone(shown), l.sorted(false)
+	gone = left.takeAll(l.sorted(true))
+	for _, key := range unconfirmed {
+		l[key] = true
 	}
-	matched := shown.match(keys)
-	maps.Copy(l, matched)
-	return slices.DeleteFunc(seen, func(key Fingerprint) bool { return matched[key] })
+	for _, key := range left.takeAll(unconfirmed) {
+		l[key] = false
+	}
+
+	// An adopted key is never sent, so a report without a scheme stands for a URL only where it cannot
+	// be a key of its own: it is more than a domain, and the service is not seen to keep schemes.
+	var urls []Fingerprint
+	mayDropSchemes := !shown.keepsSchemes()
+	for _, candidate := range candidates {
+		if key := FingerprintOf(candidate); left.take(key) {
+			l[key] = true
+		} else if mayDropSchemes && strings.Contains(stemOf(candidate), "/") {
+			urls = append(urls, key)
+		}
+	}
+	for _, key := range urls {
+		if left.take(key.bare()) {
+			l[key] = true
+		}
+	}
+	return gone
 }
 
 // Forget drops keys, so that they count as missing again.

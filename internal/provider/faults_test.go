@@ -86,7 +86,7 @@ func TestAccOneRequestInTenFails(t *testing.T) {
 		if result.ExitCode == 0 {
 			break
 		}
-		if result.Fails("the next apply sends the rest"); applies == 12 || t.Failed() {
+		if result.Fails("may have taken effect"); applies == 12 || t.Failed() {
 			t.FailNow()
 		}
 	}

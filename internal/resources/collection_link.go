@@ -123,6 +123,7 @@ func (r *collectionLink) link(ctx context.Context, ends linkEnds) error {
 		return err
 	}
 	defer unlock()
+	r.client.ClaimLink(from, to)
 
 	if linked, err := r.isLinked(ctx, ends); linked || err != nil {
 		return err
@@ -140,10 +141,10 @@ func (r *collectionLink) link(ctx context.Context, ends linkEnds) error {
 func (r *collectionLink) isLinked(ctx context.Context, ends linkEnds) (bool, error) {
 	from, to := ends.ids()
 	linked, err := r.client.IsLinked(ctx, from, to)
-	if client.IsNotFound(err) {
-		return false, nil
+	if err != nil {
+		return false, r.client.ProveAbsence(ctx, err)
 	}
-	return linked, err
+	return linked, nil
 }
 
 func (r *collectionLink) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
@@ -191,12 +192,11 @@ func (r *collectionLink) unlink(ctx context.Context, ends linkEnds) error {
 	}
 	defer unlock()
 
-	err = r.client.Unlink(ctx, from, to)
-	if err == nil || client.IsNotFound(err) {
+	if r.client.LinkClaimed(from, to) {
 		return nil
 	}
-	if !client.HasStatus(err, http.StatusForbidden) {
-		// The answer may be lost, or a mutual link may have gone with its twin.
+	if err = r.client.Unlink(ctx, from, to); err != nil && !client.HasStatus(err, http.StatusForbidden) {
+		// The answer may be lost, or the link may be gone already, as a mutual one goes with its twin.
 		if linked, lookErr := r.isLinked(ctx, ends); lookErr == nil && !linked {
 			return nil
 		}

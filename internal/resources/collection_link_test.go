@@ -57,6 +57,15 @@ func TestAccLinkToHiddenCollectionStays(t *testing.T) {
 	w.Plan().Succeeds().Warns("Cannot tell whether the link")
 }
 
+func TestAccLinkSurvivesItsPredecessorsDestroy(t *testing.T) {
+	t.Parallel()
+	s := acctest.Start(t, sandbox.Options{})
+	w := s.Workspace(block("link", "test", private, `linked_collection_id = "`+second+`"`, "lifecycle { create_before_destroy = true }"))
+	w.Apply().Succeeds()
+	w.Apply("-replace=" + linkAddress).Succeeds()
+	wantCount(t, "links", len(s.Links(private)), 1)
+}
+
 func TestAccFiftyLinksShareOneList(t *testing.T) {
 	t.Parallel()
 	s := acctest.Start(t, sandbox.Options{})

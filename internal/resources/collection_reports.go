@@ -120,11 +120,11 @@ func (r *collectionReports) Read(ctx context.Context, req resource.ReadRequest, 
 	}
 
 	id := state.CollectionID.ValueString()
-	shown, err := r.shownKeys(ctx, id)
-	if failed(&resp.Diagnostics, "list the keys of collection "+id, err) {
+	shown, listed, err := r.shownKeys(ctx, id)
+	if failed(&resp.Diagnostics, "list the keys of collection "+id+" (drift_detection = false skips this)", err) {
 		return
 	}
-	if gone := ledger.Confirm(shown, nil); len(gone) > 0 {
+	if gone := ledger.Confirm(shown, nil); listed && len(gone) > 0 {
 		ledger.Forget(gone)
 		state.markIncomplete(ledger)
 		resp.Diagnostics.Append(resp.State.Set(ctx, state)...)
@@ -133,14 +133,14 @@ func (r *collectionReports) Read(ctx context.Context, req resource.ReadRequest, 
 }
 
 // shownKeys looks in both places where a collection may show its keys.
-func (r *collectionReports) shownKeys(ctx context.Context, id string) (keyledger.Shown, error) {
+func (r *collectionReports) shownKeys(ctx context.Context, id string) (shown keyledger.Shown, listed bool, err error) {
 	record, err := r.client.Collection(ctx, id)
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
-	holdings, err := r.holdings(ctx, id)
+	holdings, listed, err := r.holdings(ctx, id)
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
 	inRecord, attached := keyledger.Shown{}, keyledger.Shown{}
 	for _, report := range record.Contents.Reports {
@@ -152,7 +152,7 @@ func (r *collectionReports) shownKeys(ctx context.Context, id string) (keyledger
 	for key, count := range inRecord { // A key in both places is one report.
 		attached[key] = max(attached[key], count)
 	}
-	return attached, nil
+	return attached, listed, nil
 }
 
 // Delete only forgets. The plan has warned of that.

@@ -80,7 +80,7 @@ func (r *collectionReports) send(ctx context.Context, plan *reportsModel, wanted
 	}
 	defer unlock()
 
-	shown, err := r.shownKeys(ctx, id)
+	shown, _, err := r.shownKeys(ctx, id)
 	if failed(diags, "list the keys of collection "+id+" before adding any", err) {
 		return
 	}
@@ -92,7 +92,7 @@ func (r *collectionReports) send(ctx context.Context, plan *reportsModel, wanted
 		if len(wanted.hidden) > 0 {
 			err = client.WithoutMessage(err)
 		}
-		failed(diags, fmt.Sprintf("add keys to collection %s (%d of %d were sent; the next apply sends the rest)", id, sender.done, len(unsent)), err)
+		writeFailed(diags, fmt.Sprintf("add keys to collection %s (%d of %d were sent)", id, sender.done, len(unsent)), err)
 		return
 	}
 	if sender.duplicates > 0 {
@@ -100,7 +100,7 @@ func (r *collectionReports) send(ctx context.Context, plan *reportsModel, wanted
 			"The service refused them as duplicates (409) though it does not show them, so they count as present. Number of them: %d.", sender.duplicates))
 	}
 	if len(unsent) > 0 && plan.DriftDetection.ValueBool() {
-		if shown, err = r.shownKeys(ctx, id); err != nil {
+		if shown, _, err = r.shownKeys(ctx, id); err != nil {
 			warnOfReadBack(diags, id, client.WithoutMessage(err))
 			return
 		}

@@ -146,9 +146,11 @@ func TestAccReportsSplitRefusedBatches(t *testing.T) {
 	w.Apply().Succeeds().Warns("already held", "1.")
 	wantWritten(t, s, private, sandbox.Addresses("198.18.0.1", 700)...)
 
-	s.FailAll(http.MethodPost, "/createreports", sandbox.Fault{Status: http.StatusConflict, Body: `{"error": "the collection is locked"}`})
 	w.Write("list.txt", addressList(701))
-	w.Apply().Fails("the collection is locked")
+	for _, notADuplicate := range []string{`{"error": "an import is already running"}`, ""} {
+		s.FailAll(http.MethodPost, "/createreports", sandbox.Fault{Status: http.StatusConflict, Body: notADuplicate})
+		w.Apply().Fails("409")
+	}
 }
 
 func TestAccReportsImportAdoptsNoKeys(t *testing.T) {

@@ -45,15 +45,6 @@ func (c checksums) match(holding client.Holding) bool {
 	return slices.Contains(c.MD5, holding.MD5.Value)
 }
 
-// findAttachment returns nil if the collection shows no such file.
-func (r *collectionSTIX) findAttachment(ctx context.Context, id string, matches func(client.Holding) bool) (*client.Holding, error) {
-	holdings, err := r.holdings(ctx, id)
-	if i := slices.IndexFunc(holdings, matches); i >= 0 {
-		return &holdings[i], nil
-	}
-	return nil, err
-}
-
 func (r *collectionSTIX) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
 	var plan stixModel
 	if resp.Diagnostics.Append(req.Plan.Get(ctx, &plan)...); resp.Diagnostics.HasError() {
@@ -91,50 +82,50 @@ func (r *collectionSTIX) apply(ctx context.Context, plan *stixModel, private pri
 	}
 
 	sums := checksumsOf(data)
-	err := r.upload(ctx, plan, plan.uploadName(in), data, sums, diags)
-	if in.confidential() {
-		err = client.WithoutMessage(err)
-	}
-	if !failed(diags, "upload "+in.name+" to collection "+plan.CollectionID.ValueString(), err) {
+	if r.upload(ctx, plan, in, data, sums, diags); !diags.HasError() {
 		checksumsEntry.save(ctx, private, sums, diags)
 	}
 }
 
-func (r *collectionSTIX) upload(ctx context.Context, plan *stixModel, filename string, data []byte, sums checksums, diags *diag.Diagnostics) error {
+func (r *collectionSTIX) upload(ctx context.Context, plan *stixModel, in *input, data []byte, sums checksums, diags *diag.Diagnostics) {
 	id := plan.CollectionID.ValueString()
+	action := "upload " + in.name + " to collection " + id
 	unlock, err := r.client.LockCollections(ctx, id)
-	if err != nil {
-		return err
+	if failed(diags, action, err) {
+		return
 	}
 	defer unlock()
 
 	plan.Status, plan.AttachmentID = types.StringValue(statusAdopted), types.StringNull()
 	look := func() (held bool, err error) {
-		attachment, err := r.findAttachment(ctx, id, sums.match)
-		if attachment != nil {
-			plan.AttachmentID = optionalString(attachment.ID)
+		holdings, _, err := r.holdings(ctx, id)
+		i := slices.IndexFunc(holdings, sums.match)
+		if i >= 0 {
+			plan.AttachmentID = optionalString(holdings[i].ID)
 		}
-		return attachment != nil, err
+		return i >= 0, err
 	}
-	if held, err := look(); held || err != nil {
-		return err
+	if held, err := look(); held || failed(diags, "list the attachments of collection "+id+" before uploading", err) {
+		return
 	}
 
-	status, err := r.client.UploadSTIX(ctx, id, filename, data)
-	if err != nil {
-		if !client.SurelyRefused(err) {
-			// Only the answer may be lost. If the file does not show, the next apply looks again before it sends.
-			if held, _ := look(); held {
-				return nil
-			}
+	status, err := r.client.UploadSTIX(ctx, id, plan.uploadName(in), data)
+	if err == nil {
+		plan.Status = optionalString(status)
+		if _, err := look(); err != nil {
+			warnOfReadBack(diags, id, client.WithoutMessage(err))
 		}
-		return err
+		return
 	}
-	plan.Status = optionalString(status)
-	if _, err := look(); err != nil {
-		warnOfReadBack(diags, id, client.WithoutMessage(err))
+	if !client.SurelyRefused(err) {
+		if held, _ := look(); held {
+			return // Only the answer was lost.
+		}
 	}
-	return nil
+	if in.confidential() {
+		err = client.WithoutMessage(err)
+	}
+	writeFailed(diags, action, err)
 }
 
 // Read plans the upload again only if an attachment that the service once showed is gone.
@@ -155,15 +146,16 @@ func (r *collectionSTIX) Read(ctx context.Context, req resource.ReadRequest, res
 			return
 		}
 	}
-	attachment, err := r.findAttachment(ctx, id, func(holding client.Holding) bool {
+	holdings, listed, err := r.holdings(ctx, id)
+	i := slices.IndexFunc(holdings, func(holding client.Holding) bool {
 		return sums.match(holding) || attachmentID != "" && holding.ID.Value == attachmentID
 	})
 	switch {
 	case failed(&resp.Diagnostics, action, err):
-	case attachment != nil:
-		state.AttachmentID = optionalString(attachment.ID)
+	case i >= 0:
+		state.AttachmentID = optionalString(holdings[i].ID)
 		resp.Diagnostics.Append(resp.State.Set(ctx, state)...)
-	case attachmentID != "":
+	case listed && attachmentID != "":
 		resp.State.RemoveResource(ctx)
 	}
 }

@@ -141,12 +141,21 @@ func TestAccOnlyProofOfAbsenceRemovesState(t *testing.T) {
 		{Status: http.StatusForbidden},
 		{Status: http.StatusServiceUnavailable},
 		{Status: http.StatusNotFound, Body: "<!DOCTYPE html><html></html>"},
+		{Status: http.StatusNotFound}, // for every path, as under a wrong base_url
 		{Body: "{}"},
 	} {
 		s.FailAll(http.MethodGet, "", fault)
 		wantCount(t, fmt.Sprintf("errors for %+v", fault), len(w.Apply("-refresh-only").Exits(1).Diagnostics), 4)
 		wantCount(t, "resources in the state", inState(), 4)
 	}
+
+	s.Inject(func(r sandbox.Request) *sandbox.Fault {
+		if strings.Contains(r.Path, "/attachments") {
+			return &sandbox.Fault{Status: http.StatusNotFound}
+		}
+		return nil
+	})
+	w.Plan().Succeeds()
 
 	s.Inject(nil)
 	for _, id := range s.CollectionIDs() {

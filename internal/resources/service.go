@@ -48,7 +48,8 @@ func (s *service) visibleCollection(ctx context.Context, id types.String, at pat
 	switch {
 	case client.IsNotFound(err):
 		diags.AddAttributeError(at, "Collection not found",
-			fmt.Sprintf("This account sees no collection with the id %s. Check the id, and that the collection is shared with the account.", id))
+			fmt.Sprintf("This account sees no collection with the id %s. Check the id, base_url, and that the collection is shared with the account. "+
+				"If it was deleted, remove this block, or destroy with -refresh=false.", id))
 	case err != nil:
 		diags.Append(diag.WithPath(at, diagnose.Error("read collection "+id.ValueString(), err)))
 	default:
@@ -75,23 +76,23 @@ func (s *service) refreshCollection(ctx context.Context, id types.String, resp *
 		return nil
 	}
 	record, err := s.client.Collection(ctx, id.ValueString())
-	if client.IsNotFound(err) {
+	if err == nil {
+		return &record
+	}
+	if !failed(&resp.Diagnostics, "read collection "+id.ValueString(), s.client.ProveAbsence(ctx, err)) {
 		resp.State.RemoveResource(ctx)
-		return nil
 	}
-	if failed(&resp.Diagnostics, "read collection "+id.ValueString(), err) {
-		return nil
-	}
-	return &record
+	return nil
 }
 
-// holdings lists the attachments of a collection that is known to exist, for which 404 means none.
-func (s *service) holdings(ctx context.Context, id string) ([]client.Holding, error) {
-	holdings, err := s.client.Holdings(ctx, id)
+// holdings lists the attachments of a collection that is known to exist. A 404 is the API's way
+// to say that there are none, but is no list, and so no proof that one is gone.
+func (s *service) holdings(ctx context.Context, id string) (holdings []client.Holding, listed bool, err error) {
+	holdings, err = s.client.Holdings(ctx, id)
 	if client.IsNotFound(err) {
-		return nil, nil
+		return nil, false, nil
 	}
-	return holdings, err
+	return holdings, err == nil, err
 }
 
 // failed reports a client's error, if there is one.
@@ -100,6 +101,17 @@ func failed(diags *diag.Diagnostics, action string, err error) bool {
 		diags.Append(diagnose.Error(action, err))
 	}
 	return err != nil
+}
+
+// writeFailed is failed for a write, which may have taken effect all the same.
+func writeFailed(diags *diag.Diagnostics, action string, err error) {
+	cause := diagnose.Error(action, err)
+	if client.SurelyRefused(err) {
+		diags.Append(cause)
+		return
+	}
+	diags.AddError(cause.Summary(), cause.Detail()+"\n\nThe last request may have taken effect, so it was not repeated. "+
+		"The next apply first asks what the collection holds, and sends only what it does not show.")
 }
 
 // warnOfReadBack reports a read that failed after a write succeeded. An error would have the write repeated.
