@@ -35,7 +35,8 @@ testacc: ## Run the acceptance tests alone (CLI, PKG, TESTARGS)
 	@scripts/test.sh $(PKG) -run '^TestAcc' $(TESTARGS)
 
 test-live: ## Check the assumptions against the account in the THREATINTEL_* variables
-	@go run ./cmd/livecheck $(ARGS)
+	@go build -o bin/ ./cmd/livecheck
+	@bin/livecheck $(ARGS)
 
 fuzz: ## Run each fuzz target (FUZZTIME, PKG)
 	@scripts/fuzz.sh $(FUZZTIME) $(PKG)
