@@ -32,6 +32,9 @@ linters:
             - "**/internal/indicatorfile/*.go"
             - "**/internal/proxyconfig/*.go"
             - "**/internal/stix/*.go"
+            - "**/internal/taxii/*.go"
+            - "**/internal/keyledger/*.go"
+            - "**/internal/blocklist/*.go"
           deny:
             - pkg: github.com/hashicorp/terraform-plugin-framework
               desc: these rules are tested without Terraform

@@ -85,7 +85,7 @@ func (c *Client) ProveAbsence(ctx context.Context, err error) error {
 	}
 	if answer, ok := errors.AsType[*StatusError](err); ok && IsNotFound(err) {
 		elsewhere := *answer
-		elsewhere.WebPage = true
+		elsewhere.NotAPI = true
 		return &elsewhere
 	}
 	return err

@@ -27,7 +27,7 @@ type StatusError struct {
 	Request    string // method and path
 	Status     int
 	Message    string // the service's own words, shortened and without credentials
-	WebPage    bool   // the answer came from a web site, not from the API
+	NotAPI     bool   // something other than the API answered, such as a web site
 	RetryAfter time.Duration
 }
 
@@ -42,7 +42,7 @@ func (e *StatusError) Error() string {
 // HasStatus reports whether the API, and not some web site, answered with this status.
 func HasStatus(err error, status int) bool {
 	answer, ok := errors.AsType[*StatusError](err)
-	return ok && answer.Status == status && !answer.WebPage && answer.Service != TokenEndpoint
+	return ok && answer.Status == status && !answer.NotAPI && answer.Service != TokenEndpoint
 }
 
 // IsNotFound reports whether the API said that it has no such thing.

@@ -31,7 +31,7 @@ func (c *Client) statusError(r request, response *http.Response, body []byte) *S
 	}
 	// The API's errors are JSON or empty, whatever their media type says.
 	if len(body) > 0 && !json.Valid(body) {
-		answer.WebPage = answer.Status == http.StatusNotFound && !strings.EqualFold(string(body), "not found") ||
+		answer.NotAPI = answer.Status == http.StatusNotFound && !strings.EqualFold(string(body), "not found") ||
 			isWebPage(body)
 	}
 	return answer

@@ -75,7 +75,7 @@ func explainStatus(answer *client.StatusError) (summary, advice string) {
 		return "Server fault", "The fault is the service's, not the configuration's, and is usually temporary. Run again later."
 	case status == http.StatusPaymentRequired:
 		return "Quota spent or tier too low", "The account's monthly quota of records is spent, or this data needs a higher subscription tier. The threatintel_usage data source shows both."
-	case status == http.StatusNotFound && (answer.WebPage || answer.Service != client.ThreatAPI):
+	case status == http.StatusNotFound && (answer.NotAPI || answer.Service != client.ThreatAPI):
 		return "Wrong URL", "No API answers at this address. Check " + addressSetting(answer.Service) + "."
 	case status == http.StatusNotFound:
 		return "Not found", "The service has no such thing, or does not show it to this account."

@@ -83,7 +83,7 @@ func TestFaultsTakeEffectOnlyWhenToldTo(t *testing.T) {
 func TestStallLastsUntilTheServerCloses(t *testing.T) {
 	f := start(t, sandbox.Quirks{})
 	f.Inject(func(sandbox.Request) *sandbox.Fault { return &sandbox.Fault{Body: "abcd", Stall: true} })
-	request, _ := http.NewRequestWithContext(t.Context(), "GET", f.BaseURL+"/version", nil)
+	request, _ := http.NewRequestWithContext(t.Context(), http.MethodGet, f.BaseURL+"/version", nil)
 	response, err := f.client.Do(request)
 	if err != nil {
 		t.Fatal(err)
