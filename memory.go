@@ -21,7 +21,7 @@ func limitMemory() {
 	metrics.Read(sample)
 	limit := int64(math.MaxInt64)
 	if inUse := sample[0].Value.Uint64(); inUse < beyondGoal {
-		limit = max(memoryGoal, int64(inUse+inUse/4)) //nolint:gosec // It is below beyondGoal.
+		limit = max(memoryGoal, int64(inUse+inUse/4))
 	}
 	debug.SetMemoryLimit(limit)
 

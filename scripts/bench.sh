@@ -29,6 +29,9 @@ terraform {
 }
 HCL
   "$cli" -chdir="$peers" init -input=false
+  # With a plugin cache or a mirror, init leaves only links.
+  find -L "$peers/.terraform" -type f -name 'terraform-provider-*' -exec cp {} "$peers" \;
+  rm -rf "$peers/.terraform"
 }
 
 if ! has http "$http_version" || ! has restapi "$restapi_version"; then
