@@ -34,7 +34,6 @@ linters:
             - "**/internal/stix/*.go"
             - "**/internal/taxii/*.go"
             - "**/internal/keyledger/*.go"
-            - "**/internal/blocklist/*.go"
           deny:
             - pkg: github.com/hashicorp/terraform-plugin-framework
               desc: these rules are tested without Terraform
