@@ -66,10 +66,10 @@ func (c *Client) readEvents(ctx context.Context, q EventQuery) (Events, error) {
 			seenIDs[event.ID.Value] = true
 			events.add(event, q.CountOnly)
 		}
-		if len(seenCursors) == 0 && page.isWhole() {
-			return events, nil
-		}
 		if cursor = page.next(); cursor == (eventCursor{}) || seenCursors[cursor] {
+			if page.isWhole() && (len(seenCursors) == 0 || len(seenCursors) == 1 && seenCursors[cursor]) {
+				return events, nil // The service does not page: this is its first answer, or that again.
+			}
 			return Events{}, q.request(cursor, 0).unusable("the service repeated a page or gave no cursor after %d events, so the rest cannot be read", events.Total)
 		}
 		seenCursors[cursor] = true
@@ -143,10 +143,10 @@ type eventPage struct {
 	Events []Event `json:"events"`
 }
 
-// isWhole is for a first page that offers no cursor, as the specification allows, and counts no more than it holds.
+// isWhole is for a page that offers no cursor, as the specification allows, and counts no more than it holds.
 func (p eventPage) isWhole() bool {
 	total := p.SearchAfter.TotalEvents
-	return p.next() == eventCursor{} && total.Valid && total.Value <= int64(len(p.Events))
+	return p.SearchAfter.ID.Value == "" && total.Valid && total.Value <= int64(len(p.Events))
 }
 
 // next is the cursor that the service gave, or else the last event's time and id, which it consists of.

@@ -34,6 +34,18 @@ type listing struct {
 	mayNotPage bool
 }
 
+// roundPage divides the sizes at which services cap a page.
+const roundPage = 50
+
+// endsWith tells the last page by its size, the size asked for, and that of the page before.
+// A page of a round size may be the service's own choice, so the next is asked for.
+func (l listing) endsWith(size, asked, before int) bool {
+	if size >= asked {
+		return size > asked && before == 0 && l.mayNotPage && size%roundPage != 0 // Asking again would pay for the whole list twice.
+	}
+	return !l.mayCapPages && (size < before || size%roundPage != 0)
+}
+
 // getRows reads up to limit rows, and one more to learn whether the limit cut any off.
 func getRows[T any](ctx context.Context, c *Client, l listing, limit int) (Rows[T], error) {
 	return once(ctx, c, fmt.Sprint(l.request.key(), " rows ", limit), l.request.scope(), func() (Rows[T], error) {
@@ -59,6 +71,10 @@ func affordRows[T any](ctx context.Context, c *Client, l listing, limit int) (mo
 		return left, err
 	case len(beyond) > 1:
 		return math.MaxInt, nil // The service does not page, so this showed nothing.
+	case l.mayNotPage: // The row may be the whole list.
+		if first, _, err := readPage[T](ctx, c, l, 0, 1); err != nil || reflect.DeepEqual(first, beyond) {
+			return math.MaxInt, err
+		}
 	}
 	return 0, c.budget.afford(left + 1)
 }
@@ -76,10 +92,11 @@ func readRows[T any](ctx context.Context, c *Client, l listing, limit, most int)
 		if len(page) == 0 || l.mayNotPage && len(page) != asked && reflect.DeepEqual(page, seen.rows) {
 			break
 		}
+		last := l.endsWith(len(page), asked, len(seen.last))
 		if !seen.add(page) {
 			return Rows[T]{}, l.request.unusable("the service repeated a page after %d rows, so the rest cannot be read", len(seen.rows))
 		}
-		if len(page) < asked && !l.mayCapPages {
+		if last {
 			break
 		}
 		progress(ctx, "Reading "+l.request.escapedPath(), len(seen.rows))

@@ -75,7 +75,8 @@ func TestPagingReadsWhatWasAskedFor(t *testing.T) {
 		"limit fills max_records":      {page: pagesOf(countTo(99)), limit: 15, maxRecords: 15, rows: 15, served: 15, truncated: true},
 		"limit ignored":                {page: whole(30), limit: 5, rows: 5, served: 30, truncated: true},
 		"no paging, short list":        {page: whole(4), limit: NoLimit, mayCapPages: true, mayNotPage: true, rows: 4, served: 8},
-		"no paging, long list":         {page: whole(30), limit: NoLimit, mayNotPage: true, rows: 30, served: 60},
+		"no paging, long list":         {page: whole(30), limit: NoLimit, mayNotPage: true, rows: 30, served: 30},
+		"no paging, one row":           {page: whole(1), limit: NoLimit, maxRecords: 50, mayNotPage: true, rows: 1, served: 3},
 		"no paging, under max_records": {page: whole(4), limit: NoLimit, maxRecords: 50, rows: 4, served: 8},
 		"pages smaller than asked for": {
 			page: func(skip, limit int) []int { return pagesOf(countTo(25))(skip, min(limit, 3)) }, limit: NoLimit, mayCapPages: true, rows: 25, served: 25,
@@ -96,6 +97,23 @@ func TestPagingReadsWhatWasAskedFor(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestPagingGoesOnAfterAPageThatMayBeCapped(t *testing.T) {
+	for _, test := range []struct {
+		size, asked, before int
+		last                bool
+	}{
+		{size: 1000, asked: 10000},
+		{size: 100, asked: 200, before: 100},
+		{size: 200, asked: 200},
+		{size: 50, asked: 200, before: 200, last: true},
+		{size: 37, asked: 200, last: true},
+	} {
+		if got := numberListing.endsWith(test.size, test.asked, test.before); got != test.last {
+			t.Errorf("%+v: got %t", test, got)
+		}
 	}
 }
 

@@ -16,6 +16,7 @@ import (
 const (
 	maxPollParts     = 10000
 	maxRepeatedParts = 5
+	maxEmptyParts    = 100 // A server that filters after it has cut the parts may leave many empty.
 )
 
 // ParseTAXIICollection takes a curated feed's name in any letter case, and any other name as it is.
@@ -102,7 +103,7 @@ func (g *partGuard) check(part taxii.Response, number int) error {
 		return nil
 	case part.ResultID == "":
 		return errors.New("the service says that there is more, and gives no result_id to ask for it by")
-	case g.repeated >= maxRepeatedParts:
+	case g.repeated >= maxEmptyParts, g.repeated >= maxRepeatedParts && len(part.Blocks) > 0:
 		return fmt.Errorf("the service repeated itself for %d parts in a row", g.repeated)
 	case number >= maxPollParts:
 		return fmt.Errorf("the result has more than %d parts", maxPollParts)

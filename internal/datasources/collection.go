@@ -12,7 +12,7 @@ import (
 
 func collection() datasource.DataSource {
 	id := text("id", "Id of the collection. Give this or `title`.", client.ParseCollectionID)
-	title := text("title", "Exact title, which must match one collection. The account's own and those shared with it "+
+	title := text("title", "Exact title, which must match one collection. The account's own and those shared with it or its groups "+
 		"come first; public ones are searched only if none of those matches.", nonBlank)
 
 	return declare(source[client.Collection]{
@@ -71,6 +71,9 @@ func collectionsTitled(ctx context.Context, c *client.Client, title string) ([]s
 	err := collect(c.Collections(ctx, client.Mine))
 	if err == nil {
 		err = collect(c.Collections(ctx, client.SharedWithMe))
+	}
+	if err == nil && len(ids) == 0 { // Only this search is specified to cover the account's groups.
+		err = collect(c.SearchPrivateCollections(ctx, title))
 	}
 	if err == nil && len(ids) == 0 {
 		err = collect(c.SearchPublicCollections(ctx, title))

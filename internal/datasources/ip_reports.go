@@ -91,7 +91,7 @@ func asnNetworks() datasource.DataSource {
 		description: "Lists the networks that an autonomous system announces.",
 		arguments:   []declared{asn},
 		fetch: func(ctx context.Context, r *read) (lookup[networks], error) {
-			blocks, err := r.client.ASNNetworks(ctx, asn.of(r))
+			blocks, err := orEmpty(r.client.ASNNetworks(ctx, asn.of(r)))
 			var result networks
 			for _, block := range blocks {
 				family := &result.IPv6
@@ -100,7 +100,7 @@ func asnNetworks() datasource.DataSource {
 				}
 				result.All, *family = append(result.All, block.String()), append(*family, block.String())
 			}
-			return found(result, err)
+			return foundIf(len(blocks) > 0, result), err
 		},
 	})
 }
