@@ -16,8 +16,8 @@ import (
 
 const blocklistDescription = `Turns categories of the IP feed into CIDR lists for a WAF or a firewall. It needs a paid account.
 
-Each category's base is pulled and its deltas are followed until it is current. Within a category the newest score for an address wins;
-where an address and a block, or two blocks, are equally new, the narrower one does. Across categories an address takes its highest score.
+Each category's base is pulled and its deltas are followed until it is current. Within a category the newest score for an address wins:
+that of the later pull, or in one pull that of the row made last. Where blocks overlap, the one made last wins, and of equally new ones the narrower. Across categories an address takes its highest score.
 Private, shared (100.64.0.0/10), loopback and link-local space is left out, and a row wider than /16 (IPv6: /32) is skipped with a warning.
 
 A short list would open the firewall, so any failed pull, a 404, a row that cannot be read, or fewer than ` + "`min_entries`" + ` blocks is an error.

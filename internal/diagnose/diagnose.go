@@ -58,7 +58,7 @@ func explain(err error) (summary, advice string) {
 		return "Connection failed", "Check the address, the network and HTTPS_PROXY. For a slow service, raise request_timeout or max_retries."
 	}
 	if _, ok := errors.AsType[*client.AnswerError](err); ok {
-		return "Unexpected answer from the service", "Check that the address in use (base_url, idp_url or rss_url) is that of the API itself, with its path."
+		return "Unexpected answer from the service", "The answer was not used. Run again. If it repeats, check that base_url, idp_url or rss_url is the address of the API itself, with its path."
 	}
 	return "", ""
 }
