@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"net/http"
+	"net/http/httptest"
 	"net/url"
 	"os"
 	"strings"
@@ -72,6 +73,24 @@ func TestAccSettings(t *testing.T) {
 
 	if agent := s.Requests()[0].Header.Get("User-Agent"); !strings.HasPrefix(agent, "terraform-provider-threatintel/test ") {
 		t.Errorf("User-Agent = %q", agent)
+	}
+}
+
+func TestAccHTTPSProxyIsHonoured(t *testing.T) {
+	t.Parallel()
+	tunnels := make(chan string, 1)
+	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		tunnels <- r.Method + " " + r.Host + r.Header.Get("Authorization")
+		w.WriteHeader(http.StatusBadGateway)
+	}))
+	defer proxy.Close()
+
+	s := acctest.Start(t, sandbox.Options{})
+	w := s.Workspace(s.Config(lookup, `base_url = "https://api.invalid"`, "max_retries = 0"))
+	w.Env["HTTPS_PROXY"], w.Env["NO_PROXY"] = proxy.URL, "localhost"
+	w.Plan().Fails("Connection failed", "Bad Gateway")
+	if len(tunnels) != 1 || <-tunnels != "CONNECT api.invalid:443" {
+		t.Error("the proxy was not asked for a plain tunnel")
 	}
 }
 
