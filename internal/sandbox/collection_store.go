@@ -106,20 +106,6 @@ func (s *Server) EditCollection(id string, edit func(*Collection)) {
 	edit(&s.collections.must(id).Collection)
 }
 
-// Collection returns a collection's present description.
-func (s *Server) Collection(id string) Collection {
-	defer s.lock()()
-	collection := s.collections.must(id).Collection
-	collection.Tags = slices.Clone(collection.Tags)
-	return collection
-}
-
-// HasCollection reports whether a collection exists.
-func (s *Server) HasCollection(id string) bool {
-	defer s.lock()()
-	return s.collections.byID[id] != nil
-}
-
 // CollectionIDs returns the id of every collection, oldest first.
 func (s *Server) CollectionIDs() []string {
 	defer s.lock()()

@@ -89,7 +89,7 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 
 // answer logs a request, waits, and lets it take effect as far as its fault allows.
 func (s *Server) answer(r *http.Request, body []byte) (response, Fault) {
-	request, latency := s.traffic.arrive(r, body)
+	request := s.traffic.arrive(r, body)
 	defer s.traffic.depart()
 	fault := s.traffic.faultFor(request)
 	replaced := fault.Status != 0 || fault.Body != "" || fault.Drop
@@ -98,7 +98,7 @@ func (s *Server) answer(r *http.Request, body []byte) (response, Fault) {
 	if fault.AfterEffect {
 		answer = s.dispatch(request)
 	}
-	wait(r.Context(), latency+fault.Delay)
+	wait(r.Context(), s.latency+fault.Delay)
 	switch {
 	case replaced:
 		answer = response{status: cmp.Or(fault.Status, http.StatusOK), contentType: jsonType, body: []byte(fault.Body)}

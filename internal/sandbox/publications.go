@@ -23,16 +23,6 @@ type PremiumReport struct {
 func (s *Server) SetEarlyWarnings(warnings []EarlyWarning) {
 	defer s.lock()()
 	s.earlyWarnings = nil
-	s.addEarlyWarnings(warnings)
-}
-
-// AddEarlyWarnings grows the feed; call it from Inject to do so between pages.
-func (s *Server) AddEarlyWarnings(warnings ...EarlyWarning) {
-	defer s.lock()()
-	s.addEarlyWarnings(warnings)
-}
-
-func (s *Server) addEarlyWarnings(warnings []EarlyWarning) {
 	for _, w := range warnings {
 		s.earlyWarnings = append(s.earlyWarnings, EarlyWarning{w.Host, cmp.Or(w.Updated, time.Now()).Truncate(time.Millisecond)})
 	}

@@ -52,6 +52,7 @@ type Server struct {
 	http      *http.Server
 	authority *authority
 	started   time.Time
+	latency   time.Duration
 	traffic   traffic
 
 	// mu guards everything below, and is held while a handler runs.
@@ -85,9 +86,8 @@ func Start(options Options) (*Server, error) {
 	origin := "https://" + listener.Addr().String()
 	s := &Server{
 		BaseURL: origin + APIPath, IDPURL: origin + IDPPath, RSSURL: origin + RSSPath, CAFile: authority.file,
-		authority: authority, options: options, started: time.Now().UTC().Truncate(time.Second),
+		authority: authority, options: options, latency: options.Latency, started: time.Now().UTC().Truncate(time.Second),
 	}
-	s.traffic.latency = options.Latency
 	s.routes = s.allRoutes()
 	s.seed()
 	s.http = &http.Server{

@@ -32,7 +32,6 @@ type traffic struct {
 	connections int
 	active      int
 	peak        int
-	latency     time.Duration
 	injector    func(Request) *Fault
 
 	// injecting runs one injector call at a time, so that an injector can keep state without a lock.
@@ -65,12 +64,6 @@ func (s *Server) ResetCounters() {
 	s.traffic.requests, s.traffic.connections, s.traffic.peak = nil, 0, 0
 }
 
-// SetLatency delays every later answer by d.
-func (s *Server) SetLatency(d time.Duration) {
-	defer s.traffic.lock()()
-	s.traffic.latency = d
-}
-
 func (t *traffic) lock() (unlock func()) {
 	t.mu.Lock()
 	return t.mu.Unlock
@@ -83,8 +76,8 @@ func (t *traffic) countConnection(_ net.Conn, state http.ConnState) {
 	}
 }
 
-// arrive logs a request and returns the latency that it is due.
-func (t *traffic) arrive(r *http.Request, body []byte) (Request, time.Duration) {
+// arrive logs a request.
+func (t *traffic) arrive(r *http.Request, body []byte) Request {
 	defer t.lock()()
 	request := Request{
 		Index: len(t.requests), Time: time.Now(), Method: r.Method, Path: r.URL.Path, RawPath: r.URL.EscapedPath(),
@@ -93,7 +86,7 @@ func (t *traffic) arrive(r *http.Request, body []byte) (Request, time.Duration) 
 	t.requests = append(t.requests, request)
 	t.active++
 	t.peak = max(t.peak, t.active)
-	return request, t.latency
+	return request
 }
 
 func (t *traffic) depart() {
