@@ -20,7 +20,6 @@ type Feature struct {
 // The features that tests can require.
 var (
 	Functions          = Feature{"provider functions", "1.8", "1.7"}
-	TestCommand        = Feature{"the test command", "1.6", "1.6"}
 	EphemeralResources = Feature{"ephemeral resources", "1.10", "1.11"}
 	ResourceIdentity   = Feature{"resource identity", "1.12", ""}
 	ListResources      = Feature{"list resources", "1.14", ""}

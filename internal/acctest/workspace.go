@@ -111,6 +111,16 @@ func (w *Workspace) Output(name string) string {
 	return compact.String()
 }
 
+// ExpectOutputs checks outputs against their values, written as Output gives them.
+func (w *Workspace) ExpectOutputs(want map[string]string) {
+	w.t.Helper()
+	for name, value := range want {
+		if got := w.Output(name); got != value {
+			w.t.Errorf("output %s = %s, want %s", name, got, value)
+		}
+	}
+}
+
 func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {

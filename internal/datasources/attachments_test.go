@@ -57,7 +57,7 @@ func TestAccAttachmentsSpanPages(t *testing.T) {
 		data "threatintel_collection_attachments" "all" { collection_id = "PRIVATE" }
 		output "ids" { value = length(toset(data.threatintel_collection_attachments.all.attachments[*].id)) }`))
 	w.Apply().Succeeds().NoWarnings()
-	expectOutputs(t, w, map[string]string{"ids": "1001"})
+	w.ExpectOutputs(map[string]string{"ids": "1001"})
 }
 
 func TestAccDownloadsAreChecked(t *testing.T) {
@@ -102,7 +102,7 @@ func TestAccDownloadFollowsARedirectWithoutCredentials(t *testing.T) {
 	}
 	w.Env["THREATINTEL_CA_FILE"] = w.Write("roots.pem", string(roots))
 	w.Apply().Succeeds()
-	expectOutputs(t, w, map[string]string{"intact": "true"})
+	w.ExpectOutputs(map[string]string{"intact": "true"})
 	if got := store.Requests()[0].Header.Get("Authorization"); got != "" {
 		t.Error("credentials followed the redirect")
 	}

@@ -83,9 +83,7 @@ func TestAccEventsPageThroughOneMillisecond(t *testing.T) {
 	w := s.Workspace(`data "threatintel_adaptive_risk_events" "all" { include_events = false }
 		output "counts" { value = data.threatintel_adaptive_risk_events.all.counts_by_risk_level }`)
 	w.Apply().Succeeds()
-	if got := w.Output("counts"); got != `{"HIGH":3500,"LOW":3500,"MEDIUM":3500}` {
-		t.Errorf("counts = %s", got)
-	}
+	w.ExpectOutputs(map[string]string{"counts": `{"HIGH":3500,"LOW":3500,"MEDIUM":3500}`})
 	if got := s.Count(http.MethodPost, "/token"); got != 1 {
 		t.Errorf("%d token requests, want 1", got)
 	}

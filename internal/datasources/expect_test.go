@@ -23,15 +23,6 @@ func expectResults(t *testing.T, config string, want results) {
 	acctest.Steps(t, step)
 }
 
-func expectOutputs(t *testing.T, w *acctest.Workspace, want map[string]string) {
-	t.Helper()
-	for name, value := range want {
-		if got := w.Output(name); got != value {
-			t.Errorf("output %s = %s, want %s", name, got, value)
-		}
-	}
-}
-
 // answers maps a path to what the sandbox sends in place of its own answer.
 type answers map[string]sandbox.Fault
 

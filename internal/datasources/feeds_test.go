@@ -112,7 +112,7 @@ func TestAccLongListsAndTheDefaultLimit(t *testing.T) {
 		output "warnings" { value = [length(data.threatintel_early_warnings.x.hosts), data.threatintel_early_warnings.x.truncated] }
 		output "reports" { value = [length(data.threatintel_reports.all.reports), length(data.threatintel_reports.recent.reports)] }`)
 	w.Apply().Succeeds().NoWarnings()
-	expectOutputs(t, w, map[string]string{"warnings": `[449,true]`, "reports": `[450,3]`})
+	w.ExpectOutputs(map[string]string{"warnings": `[449,true]`, "reports": `[450,3]`})
 
 	w.Write("main.tf", `
 		data "threatintel_early_warnings" "x" {}
@@ -168,7 +168,7 @@ func TestAccRSSNeedsAndSendsNoCredentials(t *testing.T) {
 			w.Env["THREATINTEL_BASE_URL"], w.Env["THREATINTEL_API_KEY"], w.Env["THREATINTEL_API_PASSWORD"] = "", "", ""
 		}
 		w.Apply().Succeeds().NoWarnings()
-		expectOutputs(t, w, map[string]string{"counts": `[2,6,1,1]`, "item": `[true,true,"2024-01-01T00:00:00Z",null]`})
+		w.ExpectOutputs(map[string]string{"counts": `[2,6,1,1]`, "item": `[true,true,"2024-01-01T00:00:00Z",null]`})
 	}
 	for _, r := range s.Requests() {
 		if r.Header.Get("Authorization") != "" {
@@ -192,7 +192,7 @@ func TestAccRSSAsFeedsWriteIt(t *testing.T) {
 		output "first" { value = data.threatintel_rss_feed.x.items[0] }
 		output "dates" { value = data.threatintel_rss_feed.x.items[*].published }`)
 	w.Apply().Succeeds().Warns("cannot be read", "yesterday")
-	expectOutputs(t, w, map[string]string{
+	w.ExpectOutputs(map[string]string{
 		"link": `"https://example.com/"`, "dates": `["2024-01-01T14:00:00Z",null]`,
 		"first": `{"author":"Research","categories":["a","b"],"description":null,"guid":"1","link":"https://example.com/1",` +
 			`"published":"2024-01-01T14:00:00Z","title":"Café…"}`,

@@ -62,9 +62,7 @@ func TestAccIPReportNotationsCostOneRequest(t *testing.T) {
 		}
 		output "seen" { value = distinct([for r in data.threatintel_ip_report.each : "${r.canonical_ip} ${r.score}"]) }`)
 	w.Apply().Succeeds()
-	if got := w.Output("seen"); got != `["203.0.113.10 10"]` {
-		t.Errorf("seen = %s", got)
-	}
+	w.ExpectOutputs(map[string]string{"seen": `["203.0.113.10 10"]`})
 	if got := len(s.Requests()); got != 1 {
 		t.Errorf("%d requests, want 1", got)
 	}

@@ -76,16 +76,12 @@ func TestAccOIDCDiscovery(t *testing.T) {
 	output "sparse" { value = [local.sparse.introspection_endpoint, local.sparse.scopes_supported] }
 	output "endpoint" { value = yamldecode(threatintel_proxy_identity.test.redacted_yaml).identity.oauth[0].introspection_endpoint }`)
 	w.Apply().Succeeds().NoWarnings()
-	for name, want := range map[string]string{
+	w.ExpectOutputs(map[string]string{
 		"full":     `["` + server + `/realm",["S256"],true]`,
 		"found_at": `"` + server + `/realm/.well-known/openid-configuration"`,
 		"sparse":   `[null,[]]`,
 		"endpoint": `"` + server + `/realm/oauth/introspect"`,
-	} {
-		if got := w.Output(name); got != want {
-			t.Errorf("%s is %s, want %s", name, got, want)
-		}
-	}
+	})
 }
 
 func TestAccOIDCDiscoveryOfWrongAddresses(t *testing.T) {

@@ -121,7 +121,7 @@ func TestAccTAXIIPollWhateverTheServerDoes(t *testing.T) {
 				output "block" { value = [local.poll.blocks[1].timestamp_label, regex("<URIObj:Value>([^<]*)", local.poll.blocks[1].content)[0]] }`,
 				`taxii_path = "/xfti"`))
 			w.Apply().Succeeds().NoWarnings()
-			expectOutputs(t, w, map[string]string{
+			w.ExpectOutputs(map[string]string{
 				"read":  `[["http://example.org/1","http://example.org/2"],2,"2024-01-01T02:00:00.123456Z"]`,
 				"block": `["2024-01-01T02:00:00Z","http://example.org/2"]`,
 			})
@@ -158,7 +158,7 @@ func TestAccTAXIIRequestsFitTheSchema(t *testing.T) {
 		}
 		output "ips" { value = data.threatintel_taxii_poll.odd.indicators.ips }`)
 	w.Apply().Succeeds()
-	expectOutputs(t, w, map[string]string{"ips": `["192.0.2.1"]`})
+	w.ExpectOutputs(map[string]string{"ips": `["192.0.2.1"]`})
 
 	arguments := []string{"--noout", "--nonet", "--schema", schema}
 	for _, r := range s.Requests() {

@@ -19,9 +19,7 @@ output "canonical" {
   ])
 }`)
 	w.Apply().Succeeds()
-	if got := w.Output("canonical"); got != `["192.0.2.1","2001:db8::1"]` {
-		t.Errorf("got %s", got)
-	}
+	w.ExpectOutputs(map[string]string{"canonical": `["192.0.2.1","2001:db8::1"]`})
 
 	w.Write("main.tf", `
 output "padded" { value = provider::threatintel::normalize_ip("192.0.2.010") }

@@ -21,17 +21,13 @@ output "empty" { value = provider::threatintel::parse_indicators("# nothing yet"
 		<Address_Value>192.0.2.2##comma##192.0.2.0/24</Address_Value></STIX_Package>`)
 	w.Write("bundle.json", `{"type": "bundle", "objects": [{"type": "indicator", "pattern": "[domain-name:value = 'b.example']"}]}`)
 	w.Apply().Succeeds()
-	for name, want := range map[string]string{
+	w.ExpectOutputs(map[string]string{
 		"table": `{"ips":["192.0.2.1"],"malware_hashes":["MD5:d41d8cd98f00b204e9800998ecf8427e"],"urls":["http://a.example/B"],"vulnerabilities":["CVE-2021-44228"]}`,
 		"utf16": `["::1"]`,
 		"stix1": `["192.0.2.2"]`,
 		"stix2": `["b.example"]`,
 		"empty": `{"ips":[],"malware_hashes":[],"urls":[],"vulnerabilities":[]}`,
-	} {
-		if got := w.Output(name); got != want {
-			t.Errorf("%s is %s, want %s", name, got, want)
-		}
-	}
+	})
 
 	w.Write("table.csv", "192.0.2.1\n192.0.2.300\n")
 	w.Write("package.xml", "<ioc/>")

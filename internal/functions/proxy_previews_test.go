@@ -26,14 +26,10 @@ func TestAccProxyPreviews(t *testing.T) {
 		]
 	}`)
 	w.Apply().Succeeds()
-	for name, want := range map[string]string{
+	w.ExpectOutputs(map[string]string{
 		"kept":       `[["https://example.com/a/role","email"],["b","a"],[],["a"]]`,
 		"principals": `["{sub}/123456789012345678901","1042","true-b"]`,
-	} {
-		if got := w.Output(name); got != want {
-			t.Errorf("%s is %s, want %s", name, got, want)
-		}
-	}
+	})
 
 	w.Write("main.tf", `
 	output "a" { value = provider::threatintel::credential_attributes(["+a", "b"], []) }

@@ -102,9 +102,7 @@ func TestAccReportsDrift(t *testing.T) {
 	w.Run("plan", "-out=saved").Succeeds()
 	w.Run("apply", "saved").Succeeds()
 	wantWritten(t, s, private, "192.0.2.1", "192.0.2.2")
-	if got := w.Output("added"); got != `["192.0.2.2"]` {
-		t.Errorf("last_added = %s", got)
-	}
+	w.ExpectOutputs(map[string]string{"added": `["192.0.2.2"]`})
 
 	w.Write("main.tf", reports(private, ips, "drift_detection = false"))
 	w.Apply().Succeeds()

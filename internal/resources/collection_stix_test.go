@@ -61,9 +61,7 @@ func TestAccSTIXAdoptsAndNoticesLoss(t *testing.T) {
 	w.Write("a.xml", file)
 	w.Apply().Succeeds().NoWarnings()
 	wantNoWrites(t, s)
-	if got := w.Output("got"); got != `["adopted","`+id+`"]` {
-		t.Errorf("got = %s", got)
-	}
+	w.ExpectOutputs(map[string]string{"got": `["adopted","` + id + `"]`})
 
 	s.RemoveUploads(private, "theirs.xml")
 	s.FailAll(http.MethodPost, "/upload", sandbox.Fault{Drop: true, AfterEffect: true})

@@ -27,9 +27,7 @@ func TestAccKubernetesExample(t *testing.T) {
 		t.Error(result.Output)
 	}
 	w.Apply().Succeeds().NoWarnings()
-	if got := w.Output("required_secrets"); got != `["gateway-clients/introspection","gateway-clients/portal"]` {
-		t.Errorf("required_secrets is %s", got)
-	}
+	w.ExpectOutputs(map[string]string{"required_secrets": `["gateway-clients/introspection","gateway-clients/portal"]`})
 
 	w.Write("main.tf", strings.Replace(w.Read("main.tf"), `"-https://example.com/claims/hr/*", `, "", 1))
 	if result := w.Run("test", "-no-color").Exits(1); !strings.Contains(result.Output, "Only the address and the role") {
