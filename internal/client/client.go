@@ -40,7 +40,7 @@ type Client struct {
 	budget    *budget
 	memo      *memo
 	tokens    *tokenCache
-	writes    *writeLedger
+	writes    *writeOrder
 
 	// Now is the end of every open time window in a run, so that equal reads stay equal.
 	Now func() time.Time
@@ -61,7 +61,7 @@ func New(config Config) *Client {
 		budget:    newBudget(config.MaxRecords),
 		memo:      newMemo(),
 		tokens:    newTokenCache(),
-		writes:    newWriteLedger(),
+		writes:    newWriteOrder(),
 		Now:       sync.OnceValue(func() time.Time { return time.Now().UTC().Truncate(time.Millisecond) }),
 	}
 }

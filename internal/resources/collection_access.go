@@ -1,29 +1,17 @@
-// Package resources holds the managed resources.
 package resources
 
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
-	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
-	"github.com/hashicorp/terraform-plugin-framework/resource/schema/planmodifier"
-	"github.com/hashicorp/terraform-plugin-framework/resource/schema/stringplanmodifier"
-	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-threatintel/internal/client"
 	"terraform-provider-threatintel/internal/diagnose"
-	"terraform-provider-threatintel/internal/validate"
 )
-
-// schemaVersion is that of every collection resource. Raising one needs a state upgrader.
-const schemaVersion = 1
-
-var collectionIDPath = path.Root("collection_id")
 
 // service is what the resources that live on the threat intelligence service share.
 type service struct {
@@ -93,60 +81,4 @@ func (s *service) holdings(ctx context.Context, id string) (holdings []client.Ho
 		return nil, false, nil
 	}
 	return holdings, err == nil, err
-}
-
-// failed reports a client's error, if there is one.
-func failed(diags *diag.Diagnostics, action string, err error) bool {
-	if err != nil {
-		diags.Append(diagnose.Error(action, err))
-	}
-	return err != nil
-}
-
-// writeFailed is failed for a write, which may have taken effect all the same.
-func writeFailed(diags *diag.Diagnostics, action string, err error) {
-	cause := diagnose.Error(action, err)
-	if client.SurelyRefused(err) {
-		diags.Append(cause)
-		return
-	}
-	diags.AddError(cause.Summary(), cause.Detail()+"\n\nThe last request may have taken effect, so it was not repeated. "+
-		"The next apply first asks what the collection holds, and sends only what it does not show.")
-}
-
-// warnOfReadBack reports a read that failed after a write succeeded. An error would have the write repeated.
-func warnOfReadBack(diags *diag.Diagnostics, id string, err error) {
-	cause := diagnose.Error("read it back", err)
-	diags.AddWarning("Written to collection "+id+", but not read back",
-		"The write succeeded and is recorded; the next refresh reads it. "+cause.Summary()+". "+cause.Detail())
-}
-
-func collectionIDAttribute(description string) schema.StringAttribute {
-	return schema.StringAttribute{
-		Required:            true,
-		MarkdownDescription: description,
-		Validators:          []validator.String{validate.Parses("a collection's id", parseExactID)},
-		PlanModifiers:       []planmodifier.String{stringplanmodifier.RequiresReplace()},
-	}
-}
-
-// parseExactID is strict, since a resource keeps the id as it is given and joins it to others with "/".
-func parseExactID(text string) (string, error) {
-	id, err := client.ParseCollectionID(text)
-	if err == nil && (id != text || strings.Contains(id, "/")) {
-		return "", fmt.Errorf("%q holds a slash or stray space; give the collection's id alone", text)
-	}
-	return id, err
-}
-
-// importedID returns the collection id of an import, given as its id or as the identity's one attribute.
-func importedID(ctx context.Context, req resource.ImportStateRequest, attribute path.Path, diags *diag.Diagnostics) string {
-	id := req.ID
-	if id == "" && req.Identity != nil {
-		diags.Append(req.Identity.GetAttribute(ctx, attribute, &id)...)
-	}
-	if _, err := parseExactID(id); err != nil {
-		diags.AddError("Invalid import id", diagnose.Sentence(err.Error()))
-	}
-	return id
 }

@@ -6,16 +6,16 @@ import (
 	"sync"
 )
 
-// writeLedger keeps order among a run's writes.
-type writeLedger struct {
+// writeOrder keeps order among a run's writes.
+type writeOrder struct {
 	mu           sync.Mutex
 	locks        map[string]semaphore
 	changedLinks map[[2]string]bool
 	claimedLinks map[[2]string]bool
 }
 
-func newWriteLedger() *writeLedger {
-	return &writeLedger{locks: map[string]semaphore{}, changedLinks: map[[2]string]bool{}, claimedLinks: map[[2]string]bool{}}
+func newWriteOrder() *writeOrder {
+	return &writeOrder{locks: map[string]semaphore{}, changedLinks: map[[2]string]bool{}, claimedLinks: map[[2]string]bool{}}
 }
 
 // LockCollections serialises writes. Hold it from the look at what a collection has to the last write.
@@ -38,7 +38,7 @@ func (c *Client) LockCollections(ctx context.Context, ids ...string) (unlock fun
 	return unlock, nil
 }
 
-func (w *writeLedger) lock(id string) semaphore {
+func (w *writeOrder) lock(id string) semaphore {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.locks[id] == nil {
@@ -62,13 +62,13 @@ func (c *Client) LinkClaimed(id, linkedID string) bool {
 }
 
 // noteLink records both directions, since a link may be mutual.
-func (w *writeLedger) noteLink(a, b string) {
+func (w *writeOrder) noteLink(a, b string) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.changedLinks[[2]string{min(a, b), max(a, b)}] = true
 }
 
-func (w *writeLedger) linkChanged(a, b string) bool {
+func (w *writeOrder) linkChanged(a, b string) bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	return w.changedLinks[[2]string{min(a, b), max(a, b)}]
