@@ -119,12 +119,3 @@ func (c *Client) ASNNetworks(ctx context.Context, asn uint32) ([]netip.Prefix, e
 	slices.SortFunc(blocks, netip.Prefix.Compare)
 	return slices.Compact(blocks), nil
 }
-
-// Block returns the address as a CIDR block, with its host bits cleared.
-func (a Address) Block() (netip.Prefix, error) {
-	if addr, err := netip.ParseAddr(a.Value); err == nil {
-		return addr.Prefix(addr.BitLen())
-	}
-	block, err := netip.ParsePrefix(a.Value)
-	return block.Masked(), err
-}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"net/netip"
 	"slices"
 	"strconv"
 	"strings"
@@ -151,14 +152,20 @@ func canonicalAddress(text string) string {
 	if err != nil {
 		return text
 	}
-	if addr.Is4() && bits >= mappedPrefixLength {
-		bits -= mappedPrefixLength
+	if block, err := indicator.ParseBlock(text); err == nil {
+		bits = block.Bits() // An IPv4-mapped block's length counts from the start of IPv6.
 	}
 	return fmt.Sprintf("%s/%d", addr, bits)
 }
 
-// mappedPrefixLength is the number of bits before the IPv4 part of an IPv4-mapped address.
-const mappedPrefixLength = 96
+// Block returns the address as a CIDR block, with its host bits cleared.
+func (a Address) Block() (netip.Prefix, error) {
+	if addr, err := netip.ParseAddr(a.Value); err == nil {
+		return addr.Prefix(addr.BitLen())
+	}
+	block, err := netip.ParsePrefix(a.Value)
+	return block.Masked(), err
+}
 
 // Names is a list of tags, families or ids. The service may send one bare, or each as an object.
 type Names []string
