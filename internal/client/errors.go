@@ -48,13 +48,17 @@ func HasStatus(err error, status int) bool {
 // IsNotFound reports whether the API said that it has no such thing.
 func IsNotFound(err error) bool { return HasStatus(err, http.StatusNotFound) }
 
-var duplicateWords = regexp.MustCompile(`(?i)duplicate|\bexists\b|already (exist|hold|contain|present|added|attached|imported|uploaded|part of|in (the |this )?(collection|case))`)
+var (
+	duplicateWords = regexp.MustCompile(`(?i)duplicate|\bexists\b|already (exist|hold|contain|present|added|attached|imported|uploaded|part of|in (the |this )?(collection|case))`)
+	// otherConflict is for "a lock already exists" and the like. The spaces keep it from matching within a quoted key.
+	otherConflict = regexp.MustCompile(`(?i)(^|\s)(lock(ed)?|no longer|in progress|running)[.,;:]?(\s|$)`)
+)
 
 // IsDuplicate reports whether the API refused a write because it has the thing. A 409 must say so:
 // one that means "locked" would otherwise lose the write in silence.
 func IsDuplicate(err error) bool {
 	answer, ok := errors.AsType[*StatusError](err)
-	return ok && HasStatus(err, http.StatusConflict) && duplicateWords.MatchString(answer.Message)
+	return ok && HasStatus(err, http.StatusConflict) && duplicateWords.MatchString(answer.Message) && !otherConflict.MatchString(answer.Message)
 }
 
 // WithoutMessage drops the service's words, which may repeat values that must not be shown.
