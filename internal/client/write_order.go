@@ -3,6 +3,7 @@ package client
 import (
 	"context"
 	"slices"
+	"strings"
 	"sync"
 )
 
@@ -10,12 +11,17 @@ import (
 type writeOrder struct {
 	mu           sync.Mutex
 	locks        map[string]semaphore
-	changedLinks map[[2]string]bool
-	claimedLinks map[[2]string]bool
+	changedLinks map[linkKey]bool
+	claimedLinks map[linkKey]bool
 }
 
+type linkKey struct{ from, to string }
+
+// linkKeyOf ignores letter case, as IsLinked does.
+func linkKeyOf(from, to string) linkKey { return linkKey{strings.ToLower(from), strings.ToLower(to)} }
+
 func newWriteOrder() *writeOrder {
-	return &writeOrder{locks: map[string]semaphore{}, changedLinks: map[[2]string]bool{}, claimedLinks: map[[2]string]bool{}}
+	return &writeOrder{locks: map[string]semaphore{}, changedLinks: map[linkKey]bool{}, claimedLinks: map[linkKey]bool{}}
 }
 
 // LockCollections serialises writes. Hold it from the look at what a collection has to the last write.
@@ -51,25 +57,25 @@ func (w *writeOrder) lock(id string) semaphore {
 func (c *Client) ClaimLink(id, linkedID string) {
 	c.writes.mu.Lock()
 	defer c.writes.mu.Unlock()
-	c.writes.claimedLinks[[2]string{id, linkedID}] = true
+	c.writes.claimedLinks[linkKeyOf(id, linkedID)] = true
 }
 
 // LinkClaimed tells the destroy of a renamed resource that its successor holds the link now.
 func (c *Client) LinkClaimed(id, linkedID string) bool {
 	c.writes.mu.Lock()
 	defer c.writes.mu.Unlock()
-	return c.writes.claimedLinks[[2]string{id, linkedID}]
+	return c.writes.claimedLinks[linkKeyOf(id, linkedID)]
 }
 
 // noteLink records both directions, since a link may be mutual.
 func (w *writeOrder) noteLink(a, b string) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.changedLinks[[2]string{min(a, b), max(a, b)}] = true
+	w.changedLinks[linkKeyOf(a, b)], w.changedLinks[linkKeyOf(b, a)] = true, true
 }
 
 func (w *writeOrder) linkChanged(a, b string) bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return w.changedLinks[[2]string{min(a, b), max(a, b)}]
+	return w.changedLinks[linkKeyOf(a, b)]
 }

@@ -123,12 +123,20 @@ func (r *collectionLink) link(ctx context.Context, ends linkEnds) error {
 		return err
 	}
 	defer unlock()
-	r.client.ClaimLink(from, to)
 
+	if err = r.ensureLinked(ctx, ends); err == nil {
+		r.client.ClaimLink(from, to)
+	}
+	return err
+}
+
+func (r *collectionLink) ensureLinked(ctx context.Context, ends linkEnds) error {
 	if linked, err := r.isLinked(ctx, ends); linked || err != nil {
 		return err
 	}
-	if err = r.client.Link(ctx, from, to); err != nil {
+	from, to := ends.ids()
+	err := r.client.Link(ctx, from, to)
+	if err != nil {
 		// The answer may be lost, or the refusal may mean that the link is there.
 		if linked, _ := r.isLinked(ctx, ends); linked {
 			return nil
@@ -198,8 +206,12 @@ func (r *collectionLink) unlink(ctx context.Context, ends linkEnds) error {
 	if err = r.client.Unlink(ctx, from, to); err != nil && !client.HasStatus(err, http.StatusForbidden) {
 		// The answer may be lost, or the link may be gone already, as a mutual one goes with its twin.
 		if linked, lookErr := r.isLinked(ctx, ends); lookErr == nil && !linked {
-			return nil
+			err = nil
 		}
+	}
+	if err == nil && r.client.LinkClaimed(to, from) {
+		// If links are mutual, this took away the one that a successor holds in the other direction.
+		return r.ensureLinked(ctx, linkBetween(to, from))
 	}
 	return err
 }

@@ -66,6 +66,17 @@ func TestAccLinkSurvivesItsPredecessorsDestroy(t *testing.T) {
 	wantCount(t, "links", len(s.Links(private)), 1)
 }
 
+func TestAccMutualLinkSurvivesBeingTurnedRound(t *testing.T) {
+	t.Parallel()
+	s := acctest.Start(t, sandbox.Options{Quirks: sandbox.Quirks{MutualLinks: true}})
+	w := s.Workspace("")
+	for _, ends := range [][2]string{{private, second}, {second, private}} {
+		w.Write("main.tf", block("link", "test", ends[0], `linked_collection_id = "`+ends[1]+`"`, "lifecycle { create_before_destroy = true }"))
+		w.Apply().Succeeds()
+		wantCount(t, "links", len(s.Links(ends[0])), 1)
+	}
+}
+
 func TestAccFiftyLinksShareOneList(t *testing.T) {
 	t.Parallel()
 	s := acctest.Start(t, sandbox.Options{})
