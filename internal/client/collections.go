@@ -78,10 +78,19 @@ func (c *Client) GroupCollections(ctx context.Context, groupID string) ([]Collec
 // ProveAbsence returns nil if err is a 404 that surely came from the API, and otherwise an error.
 // An empty 404 looks the same under a wrong base_url, so the API must be seen to answer something else.
 func (c *Client) ProveAbsence(ctx context.Context, err error) error {
-	for _, list := range []Visibility{Mine, SharedWithMe} {
-		if IsNotFound(err) {
-			_, err = c.Collections(ctx, list)
-		}
+	if !IsNotFound(err) {
+		return err
+	}
+	// Every write outdates the lists, and each reading of them costs quota, so the proof is kept apart.
+	_, err = once(ctx, c, "proof of the API", unscoped, func() (struct{}, error) { return struct{}{}, c.readAnyList(ctx) })
+	return err
+}
+
+// readAnyList takes a 404 for every list of collections as the answer of something other than the API.
+func (c *Client) readAnyList(ctx context.Context) error {
+	_, err := c.Collections(ctx, Mine)
+	if IsNotFound(err) {
+		_, err = c.Collections(ctx, SharedWithMe)
 	}
 	if answer, ok := errors.AsType[*StatusError](err); ok && IsNotFound(err) {
 		elsewhere := *answer

@@ -126,6 +126,21 @@ func TestEqualReadsAreMadeOnceUntilAWrite(t *testing.T) {
 	})
 }
 
+func TestAbsenceIsProvedOnceInARun(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := &scripted{answer: func(*http.Request, int) (int, http.Header, string) { return http.StatusOK, nil, `{"casefiles": []}` }}
+		c := s.client(nil)
+		for range 3 {
+			if err := errors.Join(c.ProveAbsence(t.Context(), &StatusError{Status: http.StatusNotFound}), c.Link(t.Context(), "a", "b")); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if len(s.arrivals) != 1+3 {
+			t.Errorf("%d requests, want one list and three links", len(s.arrivals))
+		}
+	})
+}
+
 func TestOneCallersCancellationDoesNotFailAnother(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		c := (&scripted{answer: answerOK}).client(nil)
