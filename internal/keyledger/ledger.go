@@ -51,11 +51,14 @@ func (l Ledger) Confirm(shown Shown, candidates []indicator.Key) (gone []Fingerp
 	for _, key := range left.takeAll(unconfirmed) {
 		l[key] = false
 	}
+	l.adopt(candidates, left, !shown.keepsSchemes())
+	return gone
+}
 
-	// An adopted key is never sent, so a report without a scheme stands for a URL only where it cannot
-	// be a key of its own: it is more than a domain, and the service is not seen to keep schemes.
+// adopt holds the candidates for which a report is left. An adopted key is never sent, so a report without a scheme
+// stands for a URL only where it cannot be a key of its own: it is more than a domain, and the service may drop schemes.
+func (l Ledger) adopt(candidates []indicator.Key, left Shown, mayDropSchemes bool) {
 	var urls []Fingerprint
-	mayDropSchemes := !shown.keepsSchemes()
 	for _, candidate := range candidates {
 		if key := FingerprintOf(candidate); left.take(key) {
 			l[key] = true
@@ -68,7 +71,6 @@ func (l Ledger) Confirm(shown Shown, candidates []indicator.Key) (gone []Fingerp
 			l[key] = true
 		}
 	}
-	return gone
 }
 
 // Forget drops keys, so that they count as missing again.

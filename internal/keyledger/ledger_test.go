@@ -1,6 +1,7 @@
 package keyledger_test
 
 import (
+	"encoding/hex"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -102,5 +103,22 @@ func TestStoredLedgerOpensEqual(t *testing.T) {
 	stored.Sent = stored.Sent[1:]
 	if _, err := stored.Open(); err == nil {
 		t.Error("a damaged ledger opened")
+	}
+}
+
+// A changed fingerprint would have every key in a released state sent again.
+func TestFingerprintsNeverChange(t *testing.T) {
+	for value, want := range map[string]string{
+		"192.0.2.1":                        "0dff3fc92fd880d600000000",
+		"example.com":                      "68de69bdbbabee6900000000",
+		"https://example.com/a/":           "5955c683ea591ef43cfe9331",
+		"0123456789abcdef0123456789abcdef": "a3f7d416bea9b5c000000000",
+		"CVE-2099-0001":                    "eac1f9a14dbc17f100000000",
+	} {
+		ledger := keyledger.Ledger{}
+		ledger.Sent(keys(t, value))
+		if got := hex.EncodeToString(ledger.Store().Sent); got != want {
+			t.Errorf("%s is stored as %s, want %s", value, got, want)
+		}
 	}
 }
