@@ -7,4 +7,6 @@
 cli=$(find_cli)
 isolate
 echo "Testing with $("$cli" version | sed -n 1p) ($cli)"
+# go test names a skipped test only with -v.
+[ -d ../shared/data ] || echo "The tests on public samples are skipped, since ../shared/data is absent."
 TF_ACC=1 TF_ACC_TERRAFORM_PATH=$cli exec go test -count=1 -timeout 45m "$@"

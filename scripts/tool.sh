@@ -26,7 +26,9 @@ fetch() {
   echo "Fetching $name $version into .tools"
   rm -rf "$prefix"
   if [ -n "$conda_package" ] && command -v micromamba >/dev/null; then
-    micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$conda_package==$version"
+    micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$conda_package==$version" ||
+      die "micromamba could not fetch $conda_package $version. Check the network, and the versions that this lists:" \
+        "micromamba search --channel conda-forge $conda_package"
   elif [ -n "$go_package" ]; then
     GOBIN=$prefix/bin go install "$go_package@v$version"
   else
