@@ -1,6 +1,10 @@
 package client
 
-import "context"
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+)
 
 // Subscription is one of the account's subscriptions.
 type Subscription struct {
@@ -33,4 +37,9 @@ func (v Version) wellFormed() bool { return v.Build.Valid }
 func (c *Client) Version(ctx context.Context) (Version, error) {
 	r := threatAPI("version")
 	return once(ctx, c, r.key(), unscoped, func() (Version, error) { return decode[Version](ctx, c, r) })
+}
+
+// Account is a digest of the service's address and the API key. It tells accounts apart and reveals neither.
+func (c *Client) Account() ([sha256.Size]byte, error) {
+	return sha256.Sum256(fmt.Appendf(nil, "%q %q", c.config.BaseURL.Value, c.config.APIKey.Value)), c.Ready(ThreatAPI)
 }

@@ -17,8 +17,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-log/tflog"
 )
 
-// MaxResponseSize bounds an answer after decompression.
-const MaxResponseSize = 256 << 20
+// maxResponseSize bounds an answer after decompression.
+const maxResponseSize = 256 << 20
 
 const (
 	maxErrorSize = 64 << 10
@@ -107,7 +107,7 @@ func (c *Client) classify(r request, host string, sent bool, err error) error {
 		return err
 	}
 	if c.scrub(err.Error()) != err.Error() {
-		err = errors.New(c.redact(err.Error())) // A malformed answer is quoted, and may echo the request.
+		err = errors.New(c.Redact(err.Error())) // A malformed answer is quoted, and may echo the request.
 	}
 	return &ConnectionError{Request: r.String(), Host: host, Sent: sent, Err: err}
 }
@@ -121,7 +121,7 @@ func (c *Client) readAnswer(r request, response *http.Response) ([]byte, error) 
 		return nil, c.statusError(r, response, body)
 	}
 
-	limit := MaxResponseSize
+	limit := maxResponseSize
 	if r.maxSize > 0 {
 		limit = r.maxSize
 	}

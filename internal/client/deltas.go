@@ -2,7 +2,6 @@ package client
 
 import (
 	"context"
-	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"net/netip"
@@ -75,19 +74,9 @@ func decodeDelta(ctx context.Context, c *Client, r request) (Pull, error) {
 		return Pull{}, err
 	}
 	if err := json.Unmarshal(answer.Data, &answer.Rows); err != nil {
-		return Pull{}, r.unusable("the delta is not as expected (%s)", c.redact(err.Error()))
+		return Pull{}, r.unusable("the delta is not as expected (%s)", c.Redact(err.Error()))
 	}
 	return answer.Pull, nil
-}
-
-// Account is a digest of the service's address and the API key. It tells accounts apart and reveals neither.
-func (c *Client) Account() ([sha256.Size]byte, error) {
-	return sha256.Sum256(fmt.Appendf(nil, "%q %q", c.config.BaseURL.Value, c.config.APIKey.Value)), c.Ready(ThreatAPI)
-}
-
-// Once does work that is built on reads once in a run. Equal keys must mean equal work.
-func Once[T any](ctx context.Context, c *Client, key string, work func() (T, error)) (T, error) {
-	return once(ctx, c, fmt.Sprintf("%T %s", work, key), unscoped, work)
 }
 
 // Block is an address or a CIDR block. It is not valid if the service left it out.

@@ -113,7 +113,7 @@ func (c *Client) ASNNetworks(ctx context.Context, asn uint32) ([]netip.Prefix, e
 	blocks := make([]netip.Prefix, len(networks))
 	for i, network := range networks {
 		if blocks[i], err = network.Block(); err != nil {
-			return nil, r.unusable("%q is not a network", c.redact(network.Value))
+			return nil, r.unusable("%q is not a network", c.Redact(network.Value))
 		}
 	}
 	slices.SortFunc(blocks, netip.Prefix.Compare)

@@ -3,6 +3,7 @@ package client
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"sync"
@@ -73,6 +74,11 @@ func once[T any](ctx context.Context, c *Client, key string, within scope, read 
 			return entry.value.(T), entry.err //nolint:forcetypeassert // A key is always read as one type.
 		}
 	}
+}
+
+// Once does work that is built on reads once in a run. Equal keys must mean equal work.
+func Once[T any](ctx context.Context, c *Client, key string, work func() (T, error)) (T, error) {
+	return once(ctx, c, fmt.Sprintf("%T %s", work, key), unscoped, work)
 }
 
 func (m *memo) claim(key string, within scope) (entry *memoEntry, first bool) {

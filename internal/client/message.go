@@ -54,11 +54,11 @@ func (c *Client) messageIn(body []byte) string {
 	if code != "" && words != "" {
 		code += ": "
 	}
-	return c.redact(code + words)
+	return c.Redact(code + words)
 }
 
-// redact makes text from a server fit to show: one short line, with no credential.
-func (c *Client) redact(text string) string {
+// Redact makes text from a server fit to show: one short line, with no credential.
+func (c *Client) Redact(text string) string {
 	words := strings.FieldsFunc(c.scrub(text), func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
 	line := []rune(strings.Join(words, " "))
 	if len(line) > maxMessageLength {

@@ -41,6 +41,3 @@ func (c *Client) RecordsRead() int {
 	defer c.budget.mu.Unlock()
 	return c.budget.spent
 }
-
-// Redact makes text from a server fit to show: one short line, with no credential.
-func (c *Client) Redact(text string) string { return c.redact(text) }

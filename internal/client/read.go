@@ -45,7 +45,7 @@ func decodeList[T any](ctx context.Context, c *Client, r request, field string) 
 	}
 	var rows []T
 	if err := json.Unmarshal(list, &rows); err != nil {
-		return nil, r.unusable("the %q list is not as expected (%s)", field, c.redact(err.Error()))
+		return nil, r.unusable("the %q list is not as expected (%s)", field, c.Redact(err.Error()))
 	}
 	return rows, nil
 }

@@ -23,7 +23,7 @@ type request struct {
 	write        bool // repeat it only when it was surely refused
 	mayLeaveHost bool // follow a redirect to another host, without credentials
 	endsInSlash  bool // the path has a slash after its last segment
-	maxSize      int  // MaxResponseSize when 0
+	maxSize      int  // maxResponseSize when 0
 }
 
 // threatAPI is a GET of the threat intelligence API.
@@ -124,7 +124,7 @@ func decode[T any](ctx context.Context, c *Client, r request) (T, error) {
 		return answer, r.unusable("the answer is a web page, not JSON")
 	}
 	if err := json.Unmarshal(body, &answer); err != nil {
-		return answer, r.unusable("the answer is not the JSON that was expected (%s)", c.redact(err.Error()))
+		return answer, r.unusable("the answer is not the JSON that was expected (%s)", c.Redact(err.Error()))
 	}
 	if shaped, ok := any(answer).(envelope); ok && !shaped.wellFormed() {
 		if message := c.messageIn(body); message != "" {

@@ -80,7 +80,7 @@ func (c *Client) RSS(ctx context.Context, kind string) (RSSFeed, error) {
 		decoder := stix.NewXMLDecoder(body)
 		decoder.Entity = xml.HTMLEntity
 		if err := decoder.Decode(&document); err != nil {
-			return RSSFeed{}, r.unusable("the answer is not an RSS feed (%s)", c.redact(err.Error()))
+			return RSSFeed{}, r.unusable("the answer is not an RSS feed (%s)", c.Redact(err.Error()))
 		}
 		if document.Channel == nil {
 			return RSSFeed{}, r.unusable("the RSS feed has no channel")

@@ -55,7 +55,7 @@ func (c *Client) askTAXII(ctx context.Context, message taxii.Request) (taxii.Res
 			}
 			return response, err
 		}
-		refusal := &TAXIIError{Status: c.redact(response.Status), Message: c.redact(response.Message), Wait: response.EstimatedWait()}
+		refusal := &TAXIIError{Status: c.Redact(response.Status), Message: c.Redact(response.Message), Wait: response.EstimatedWait()}
 		switch resultID := response.Detail("RESULT_ID"); {
 		case retries >= c.config.MaxRetries || refusal.Wait > MaxRetryAfter:
 			return taxii.Response{}, refusal

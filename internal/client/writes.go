@@ -22,7 +22,7 @@ func (c *Client) write(ctx context.Context, r request, alsoOutdated ...scope) ([
 	body, err := c.send(ctx, r)
 	var v verdict
 	if json.Unmarshal(body, &v) == nil && v.failed() {
-		words := cmp.Or(c.messageIn(body), c.redact(v.Status.Value))
+		words := cmp.Or(c.messageIn(body), c.Redact(v.Status.Value))
 		return nil, &StatusError{Service: r.service, Request: r.String(), Status: http.StatusOK, Message: "it reported a failure. " + words}
 	}
 	return body, err
@@ -82,7 +82,7 @@ func (c *Client) UploadSTIX(ctx context.Context, id, filename string, content []
 	if json.Unmarshal(body, &answer) != nil {
 		return Text{}, err // The body may be empty.
 	}
-	answer.Status.Value = c.redact(answer.Status.Value)
+	answer.Status.Value = c.Redact(answer.Status.Value)
 	return answer.Status, err
 }
 
