@@ -1,7 +1,6 @@
 package datasources
 
 import (
-	"errors"
 	"fmt"
 	"math/big"
 
@@ -13,6 +12,7 @@ import (
 
 	"terraform-provider-threatintel/internal/client"
 	"terraform-provider-threatintel/internal/diagnose"
+	"terraform-provider-threatintel/internal/validate"
 )
 
 // declared is an argument of any type, as the adapter sees it.
@@ -80,7 +80,7 @@ func parsed[Raw, T any](parse func(Raw) (T, error)) func(tftypes.Value, path.Pat
 			raw    Raw
 			result T
 		)
-		err := errors.New("a null is not allowed here; remove it, for example with compact()")
+		err := validate.ErrNullItem
 		if !value.IsNull() {
 			err = value.As(&raw)
 		}

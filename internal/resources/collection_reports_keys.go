@@ -3,7 +3,6 @@ package resources
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
@@ -14,12 +13,10 @@ import (
 	"terraform-provider-threatintel/internal/diagnose"
 	"terraform-provider-threatintel/internal/indicator"
 	"terraform-provider-threatintel/internal/indicatorfile"
+	"terraform-provider-threatintel/internal/validate"
 )
 
-var (
-	sourcesPath = path.Root("sources")
-	errNullItem = errors.New("a null is not allowed here; remove it, for example with compact()")
-)
+var sourcesPath = path.Root("sources")
 
 // wantedKeys is what a collection_reports configuration asks for, as far as it is known.
 type wantedKeys struct {
@@ -96,7 +93,7 @@ func (w *wantedKeys) eachKnown(list types.List, at path.Path, diags *diag.Diagno
 	reported := 0
 	for i, element := range list.Elements() {
 		text, _ := element.(types.String)
-		err := errNullItem
+		err := validate.ErrNullItem
 		switch {
 		case text.IsUnknown():
 			w.incomplete = true

@@ -16,7 +16,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-threatintel/internal/client"
-	"terraform-provider-threatintel/internal/diagnose"
 	"terraform-provider-threatintel/internal/indicator"
 	"terraform-provider-threatintel/internal/indicatorfile"
 	"terraform-provider-threatintel/internal/stix"
@@ -113,25 +112,25 @@ func (m *stixModel) document(diags *diag.Diagnostics) (*input, []byte) {
 	}
 	var err error
 	if in.Document, err = stix.ParseText(m.Content.ValueString()); err != nil {
-		diags.AddAttributeError(in.at, "Cannot use "+in.name, diagnose.Sentence(err.Error())+"\n\nNothing was sent.")
+		refuseInput(in.name, in.at, err, diags)
 		return nil, nil
 	}
 	return in, []byte(m.Content.ValueString())
 }
 
-func (m *stixModel) uploadName(in *input) string {
+func (m *stixModel) uploadName() string {
 	switch {
 	case !m.Filename.IsNull():
 		return m.Filename.ValueString()
 	case !m.Source.IsNull():
 		return filepath.Base(m.Source.ValueString())
-	case isSTIX2(in):
+	case m.isSTIX2():
 		return "stix.json"
 	}
 	return "stix.xml"
 }
 
-func isSTIX2(in *input) bool { return strings.HasPrefix(in.Version, "2") }
+func (m *stixModel) isSTIX2() bool { return strings.HasPrefix(m.STIXVersion.ValueString(), "2") }
 
 func (r *collectionSTIX) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
 	diags := &resp.Diagnostics
@@ -180,7 +179,7 @@ func (m *stixModel) describe(in *input, data []byte) {
 
 func (r *collectionSTIX) reviewUpload(ctx context.Context, plan *stixModel, in *input, diags *diag.Diagnostics) {
 	in.warnOfGaps(diags)
-	if isSTIX2(in) {
+	if plan.isSTIX2() {
 		diags.AddAttributeWarning(in.at, "The service may not take STIX 2 in "+in.name,
 			"Only STIX 1 is known to work as an upload. To be sure that its indicators arrive, name the file in the sources of threatintel_collection_reports.")
 	}
@@ -207,7 +206,7 @@ func (m *stixModel) warnThatUploadStays(diags *diag.Diagnostics) {
 	}
 	name := m.Source.ValueString()
 	if name == "" {
-		name = m.uploadName(&input{Document: stix.Document{Version: m.STIXVersion.ValueString()}})
+		name = m.uploadName()
 	}
 	diags.AddWarning("The earlier upload of "+name+" stays in collection "+m.CollectionID.ValueString(),
 		"The service cannot remove an upload, so Terraform only forgets it, and it remains on the service.")

@@ -109,7 +109,7 @@ func (r *collectionSTIX) upload(ctx context.Context, plan *stixModel, in *input,
 		return
 	}
 
-	status, err := r.client.UploadSTIX(ctx, id, plan.uploadName(in), data)
+	status, err := r.client.UploadSTIX(ctx, id, plan.uploadName(), data)
 	if err == nil {
 		plan.Status = optionalString(status)
 		if _, err := look(); err != nil {

@@ -38,10 +38,14 @@ func readInput(name string, at path.Path, parse func([]byte) (stix.Document, err
 	}
 	document, err := parse(data)
 	if err != nil {
-		diags.AddAttributeError(at, "Cannot use "+name, diagnose.Sentence(err.Error())+"\n\nNothing was sent.")
+		refuseInput(name, at, err, diags)
 		return nil, nil
 	}
 	return &input{Document: document, name: name, at: at}, data
+}
+
+func refuseInput(name string, at path.Path, err error, diags *diag.Diagnostics) {
+	diags.AddAttributeError(at, "Cannot use "+name, diagnose.Sentence(err.Error())+"\n\nNothing was sent.")
 }
 
 // confidential input never has a value shown.

@@ -3,11 +3,15 @@ package validate
 
 import (
 	"context"
+	"errors"
 
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 
 	"terraform-provider-threatintel/internal/diagnose"
 )
+
+// ErrNullItem refuses a null in a list.
+var ErrNullItem = errors.New("a null is not allowed here; remove it, for example with compact()")
 
 // Parses accepts the strings that parse accepts, and shows its error for the rest.
 func Parses[T any](description string, parse func(string) (T, error)) validator.String {
