@@ -71,6 +71,7 @@ func TestPublicSamplesGiveTheirListedKeys(t *testing.T) {
 }
 
 func TestPublicSamplesWithTraps(t *testing.T) {
+	shareddata.Path(t, "") // Skips here, since a subtest cannot skip its parent.
 	checkReadings(t, func(name string) string { return string(shareddata.Read(t, name)) }, map[string]reading{
 		"a /32 in a socket": {"stix1/cidr32-socket-address.xml", "203.0.113.33", ""},
 		"a hash too long": {
