@@ -2,6 +2,7 @@ package resources
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"strings"
@@ -161,20 +162,31 @@ func (r *collectionLink) Read(ctx context.Context, req resource.ReadRequest, res
 	if resp.Diagnostics.Append(resp.Identity.Set(ctx, link.linkEnds)...); resp.Diagnostics.HasError() || !r.reachable() {
 		return
 	}
-	action := "read the link " + link.ID.ValueString()
-	if linked, err := r.isLinked(ctx, link.linkEnds); failed(&resp.Diagnostics, action, err) || linked {
-		return
-	}
-
-	// The list leaves out what the account may not see, so absence from it is not yet proof.
-	_, err := r.client.CollectionAccess(ctx, link.To.ValueString())
-	switch {
-	case client.HasStatus(err, http.StatusForbidden):
+	switch gone, err := r.isGone(ctx, link.linkEnds); {
+	case gone:
+		resp.State.RemoveResource(ctx)
+	case errors.Is(err, errLinkHidden):
 		resp.Diagnostics.AddWarning("Cannot tell whether the link "+link.ID.ValueString()+" exists",
 			"The account may no longer see the linked collection, which hides the link. It stays in the state. Restore access, or remove the resource.")
-	case client.IsNotFound(err) || !failed(&resp.Diagnostics, action, err):
-		resp.State.RemoveResource(ctx)
+	default:
+		failed(&resp.Diagnostics, "read the link "+link.ID.ValueString(), err)
 	}
+}
+
+var errLinkHidden = errors.New("the account may not see the linked collection")
+
+// isGone wants more than absence from the list, which leaves out what the account may not see.
+func (r *collectionLink) isGone(ctx context.Context, ends linkEnds) (bool, error) {
+	if linked, err := r.isLinked(ctx, ends); linked || err != nil {
+		return false, err
+	}
+	switch _, err := r.client.CollectionAccess(ctx, ends.To.ValueString()); {
+	case client.HasStatus(err, http.StatusForbidden):
+		return false, errLinkHidden
+	case err != nil && !client.IsNotFound(err):
+		return false, err
+	}
+	return true, nil
 }
 
 // Update has nothing to send: each argument replaces the link.
@@ -203,9 +215,9 @@ func (r *collectionLink) unlink(ctx context.Context, ends linkEnds) error {
 	if r.client.LinkClaimed(from, to) {
 		return nil
 	}
+	// After a failure, the answer may be lost, or the link may be gone already, as a mutual one goes with its twin.
 	if err = r.client.Unlink(ctx, from, to); err != nil && !client.HasStatus(err, http.StatusForbidden) {
-		// The answer may be lost, or the link may be gone already, as a mutual one goes with its twin.
-		if linked, lookErr := r.isLinked(ctx, ends); lookErr == nil && !linked {
+		if gone, lookErr := r.isGone(ctx, ends); gone || client.IsNotFound(err) && errors.Is(lookErr, errLinkHidden) {
 			err = nil
 		}
 	}

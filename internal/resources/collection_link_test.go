@@ -55,6 +55,9 @@ func TestAccLinkToHiddenCollectionStays(t *testing.T) {
 	w.Apply().Succeeds()
 	s.EditCollection(second, func(c *sandbox.Collection) { c.Hidden = true })
 	w.Plan().Succeeds().Warns("Cannot tell whether the link")
+
+	s.FailAll(http.MethodDelete, "", sandbox.Fault{Status: http.StatusBadGateway})
+	w.Apply("-destroy").Fails("Server fault")
 }
 
 func TestAccLinkSurvivesItsPredecessorsDestroy(t *testing.T) {
