@@ -55,22 +55,22 @@ func once[T any](ctx context.Context, c *Client, key string, within scope, read 
 	for {
 		entry, first := c.memo.claim(key, within)
 		if first {
-			entry.value, entry.err = read()
-			if entry.err != nil && !IsNotFound(entry.err) {
+			value, err := read()
+			entry.value, entry.err = value, err
+			if err != nil && !IsNotFound(err) {
 				c.memo.drop(key, entry)
 			}
 			close(entry.done)
+			return value, err
 		}
 		select {
 		case <-entry.done:
 		case <-ctx.Done():
-			if !first {
-				var none T
-				return none, ctx.Err()
-			}
+			var none T
+			return none, ctx.Err()
 		}
 		// Another caller's cancellation says nothing about this read.
-		if first || !errors.Is(entry.err, context.Canceled) {
+		if !errors.Is(entry.err, context.Canceled) {
 			return entry.value.(T), entry.err //nolint:forcetypeassert // A key is always read as one type.
 		}
 	}

@@ -5,28 +5,31 @@ import (
 	"encoding/json"
 )
 
-// get reads one record: once in a run, and within max_records.
+// readOnce makes a read of unknown size once in a run, and within max_records. The read says how many records it got.
+func readOnce[T any](ctx context.Context, c *Client, r request, read func() (T, int, error)) (T, error) {
+	return once(ctx, c, r.key(), r.scope(), func() (T, error) {
+		return metered(ctx, c, 1, func(int) (T, int, error) { return read() })
+	})
+}
+
+// get reads one record.
 func get[T any](ctx context.Context, c *Client, r request) (T, error) {
 	return getCounted(ctx, c, r, func(T) int { return 1 })
 }
 
 // getCounted is get for an answer that holds any number of records.
 func getCounted[T any](ctx context.Context, c *Client, r request, records func(T) int) (T, error) {
-	return once(ctx, c, r.key(), r.scope(), func() (T, error) {
-		return metered(ctx, c, 1, func(int) (T, int, error) {
-			answer, err := decode[T](ctx, c, r)
-			return answer, records(answer), err
-		})
+	return readOnce(ctx, c, r, func() (T, int, error) {
+		answer, err := decode[T](ctx, c, r)
+		return answer, records(answer), err
 	})
 }
 
 // getList reads the list that an answer holds under field.
 func getList[T any](ctx context.Context, c *Client, r request, field string) ([]T, error) {
-	return once(ctx, c, r.key(), r.scope(), func() ([]T, error) {
-		return metered(ctx, c, 1, func(int) ([]T, int, error) {
-			rows, err := decodeList[T](ctx, c, r, field)
-			return rows, len(rows), err
-		})
+	return readOnce(ctx, c, r, func() ([]T, int, error) {
+		rows, err := decodeList[T](ctx, c, r, field)
+		return rows, len(rows), err
 	})
 }
 
@@ -52,10 +55,8 @@ func decodeList[T any](ctx context.Context, c *Client, r request, field string) 
 
 // getBytes reads one record that is not JSON.
 func getBytes(ctx context.Context, c *Client, r request) ([]byte, error) {
-	return once(ctx, c, r.key(), r.scope(), func() ([]byte, error) {
-		return metered(ctx, c, 1, func(int) ([]byte, int, error) {
-			body, err := c.send(ctx, r)
-			return body, 1, err
-		})
+	return readOnce(ctx, c, r, func() ([]byte, int, error) {
+		body, err := c.send(ctx, r)
+		return body, 1, err
 	})
 }

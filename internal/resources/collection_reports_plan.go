@@ -67,7 +67,9 @@ func (r *collectionReports) ModifyPlan(ctx context.Context, req resource.ModifyP
 	}
 	mayWrite := len(added) > 0 || wanted.incomplete || prior.CollectionID.IsNull()
 	if target := r.checkTarget(ctx, &plan, wanted, mayWrite, diags); target != nil {
-		wanted.warnOfPrivateAddresses(target, added, diags)
+		for _, in := range wanted.inputs() {
+			in.warnOfPrivateAddresses(target, added, wanted.hidden, diags)
+		}
 	}
 }
 
@@ -112,26 +114,7 @@ func (r *collectionReports) checkTarget(ctx context.Context, plan *reportsModel,
 	case len(wanted.hidden) > 0:
 		target = r.visibleCollection(ctx, plan.CollectionID, collectionIDPath, diags)
 	}
-	if target == nil {
-		return nil
-	}
-	for _, file := range wanted.files {
-		file.checkTLP(target, plan.AllowTLPDowngrade, diags)
-	}
-	if diags.HasError() {
-		return nil
-	}
-	return target
-}
-
-func (w *wantedKeys) warnOfPrivateAddresses(target *client.Collection, added []indicator.Key, diags *diag.Diagnostics) {
-	isNew := func(key indicator.Key) bool {
-		_, found := slices.BinarySearchFunc(added, key, indicator.Compare)
-		return found
-	}
-	for _, in := range w.inputs() {
-		in.warnOfPrivateAddresses(target, isNew, func(key indicator.Key) bool { return w.hidden[key] }, diags)
-	}
+	return admitting(target, wanted.files, plan.AllowTLPDowngrade, diags)
 }
 
 func warnOfKeysThatStay(id types.String, count int, diags *diag.Diagnostics) {

@@ -16,7 +16,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-threatintel/internal/client"
-	"terraform-provider-threatintel/internal/indicator"
 	"terraform-provider-threatintel/internal/indicatorfile"
 	"terraform-provider-threatintel/internal/stix"
 	"terraform-provider-threatintel/internal/validate"
@@ -184,20 +183,13 @@ func (r *collectionSTIX) reviewUpload(ctx context.Context, plan *stixModel, in *
 			"Only STIX 1 is known to work as an upload. To be sure that its indicators arrive, name the file in the sources of threatintel_collection_reports.")
 	}
 	if target := r.checkTarget(ctx, plan, in, diags); target != nil {
-		in.warnOfPrivateAddresses(target, func(indicator.Key) bool { return true }, func(indicator.Key) bool { return false }, diags)
+		in.warnOfPrivateAddresses(target, in.Keys, nil, diags)
 	}
 }
 
 // checkTarget holds the guards that both plan and apply run. It returns the collection if it is known and passes.
 func (r *collectionSTIX) checkTarget(ctx context.Context, plan *stixModel, in *input, diags *diag.Diagnostics) *client.Collection {
-	target := r.writableCollection(ctx, plan.CollectionID, diags)
-	if target != nil {
-		in.checkTLP(target, plan.AllowTLPDowngrade, diags)
-	}
-	if diags.HasError() {
-		return nil
-	}
-	return target
+	return admitting(r.writableCollection(ctx, plan.CollectionID, diags), []*input{in}, plan.AllowTLPDowngrade, diags)
 }
 
 func (m *stixModel) warnThatUploadStays(diags *diag.Diagnostics) {

@@ -1,7 +1,9 @@
 package resources
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
@@ -70,6 +72,20 @@ func (in *input) warnOfGaps(diags *diag.Diagnostics) {
 	}
 }
 
+// admitting returns the target, unless it is unknown or there is an error, such as a file that breaks the TLP rule there.
+func admitting(target *client.Collection, files []*input, allowDowngrade types.Bool, diags *diag.Diagnostics) *client.Collection {
+	if target == nil {
+		return nil
+	}
+	for _, file := range files {
+		file.checkTLP(target, allowDowngrade, diags)
+	}
+	if diags.HasError() {
+		return nil
+	}
+	return target
+}
+
 // checkTLP refuses a marked file for a collection that more people may read than its marking allows.
 func (in *input) checkTLP(target *client.Collection, allowDowngrade types.Bool, diags *diag.Diagnostics) {
 	if allowDowngrade.IsUnknown() || allowDowngrade.ValueBool() || !in.TLP.Restricted() {
@@ -89,10 +105,7 @@ func (in *input) checkTLP(target *client.Collection, allowDowngrade types.Bool, 
 }
 
 func collectionTLPName(record *client.Collection) string {
-	if name := record.TLPColor.Name.Value; name != "" {
-		return name
-	}
-	return record.TLPColor.Code.Value
+	return cmp.Or(record.TLPColor.Name.Value, record.TLPColor.Code.Value)
 }
 
 // collectionTLP takes a level that it does not know as the most open one, so that doubt leaks nothing.
@@ -108,19 +121,19 @@ func collectionTLP(record *client.Collection) (level stix.TLP, marked bool) {
 	}
 }
 
-// warnOfPrivateAddresses covers those of the input's addresses that are about to be published.
-func (in *input) warnOfPrivateAddresses(target *client.Collection, isNew, isHidden func(indicator.Key) bool, diags *diag.Diagnostics) {
+// warnOfPrivateAddresses covers those of the input's addresses that are among the sorted keys about to be published.
+func (in *input) warnOfPrivateAddresses(target *client.Collection, added []indicator.Key, hidden map[indicator.Key]bool, diags *diag.Diagnostics) {
 	if !target.IsPublic() {
 		return
 	}
 	var shown []string
 	count := 0
 	for _, key := range in.Keys {
-		if key.Type != indicator.IP || !isNew(key) {
+		if !isPrivateAddress(key) {
 			continue
 		}
-		if addr, err := indicator.ParseIP(key.Value); err == nil && indicator.IsPrivate(addr) {
-			if count++; !in.confidential() && !isHidden(key) {
+		if _, isNew := slices.BinarySearchFunc(added, key, indicator.Compare); isNew {
+			if count++; !in.confidential() && !hidden[key] {
 				shown = append(shown, key.Value)
 			}
 		}
@@ -130,6 +143,14 @@ func (in *input) warnOfPrivateAddresses(target *client.Collection, isNew, isHidd
 			"They mean nothing to others, tell about your network, and cannot be removed from collection %s. Take them out unless this is meant. "+
 				"Number of them: %d.\n%s", target.ID.Value, count, listed(shown, ", "))))
 	}
+}
+
+func isPrivateAddress(key indicator.Key) bool {
+	if key.Type != indicator.IP {
+		return false
+	}
+	addr, err := indicator.ParseIP(key.Value)
+	return err == nil && indicator.IsPrivate(addr)
 }
 
 func listed(items []string, separator string) string {

@@ -69,7 +69,7 @@ func parse(data []byte) (Document, error) {
 	case bytes.Contains(start[:min(len(start), 2)], []byte{0}):
 		return Document{}, errors.New("line 1: it holds NUL bytes; save it as UTF-8, or as UTF-16 with a byte-order mark")
 	case start[0] == '<':
-		return parseXML(NewXMLDecoder(data))
+		return parseXML(xmlDecoder(data, text))
 	case start[0] == '{', start[0] == '[':
 		return parseJSON(text)
 	}

@@ -24,8 +24,10 @@ func Decode(data []byte) []byte {
 }
 
 // NewXMLDecoder reads XML in the encoding that its byte-order mark gives, or else that it declares.
-func NewXMLDecoder(data []byte) *xml.Decoder {
-	text := Decode(data)
+func NewXMLDecoder(data []byte) *xml.Decoder { return xmlDecoder(data, Decode(data)) }
+
+// xmlDecoder is NewXMLDecoder for a caller that has decoded data already, which copies all of it.
+func xmlDecoder(data, text []byte) *xml.Decoder {
 	decoder := xml.NewDecoder(bytes.NewReader(text))
 	decoder.CharsetReader = declaredCharset
 	if !bytes.Equal(text, data) {
