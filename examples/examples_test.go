@@ -12,9 +12,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/providerserver"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
-	"terraform-provider-threatintel/internal/acctest"
 	"terraform-provider-threatintel/internal/provider"
-	"terraform-provider-threatintel/internal/sandbox"
+	"terraform-provider-threatintel/internal/testsupport/acctest"
+	"terraform-provider-threatintel/internal/testsupport/sandbox"
 )
 
 func TestEverythingHasAnExample(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"terraform-provider-threatintel/internal/sandbox"
+	"terraform-provider-threatintel/internal/testsupport/sandbox"
 )
 
 func TestReportJudgesMediansAndWorstRuns(t *testing.T) {

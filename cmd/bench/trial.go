@@ -11,7 +11,7 @@ import (
 	"runtime"
 	"time"
 
-	"terraform-provider-threatintel/internal/sandbox"
+	"terraform-provider-threatintel/internal/testsupport/sandbox"
 )
 
 // workload is one row of the report.

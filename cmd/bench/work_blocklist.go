@@ -6,7 +6,7 @@ import (
 	"net/netip"
 	"slices"
 
-	"terraform-provider-threatintel/internal/sandbox"
+	"terraform-provider-threatintel/internal/testsupport/sandbox"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"terraform-provider-threatintel/internal/sandbox"
+	"terraform-provider-threatintel/internal/testsupport/sandbox"
 )
 
 const groupedEventsLimitMB = 120

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"terraform-provider-threatintel/internal/sandbox"
+	"terraform-provider-threatintel/internal/testsupport/sandbox"
 )
 
 func shuffled[T any](items []T) []T {

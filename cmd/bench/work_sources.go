@@ -8,7 +8,7 @@ import (
 	"math/rand/v2"
 	"strings"
 
-	"terraform-provider-threatintel/internal/sandbox"
+	"terraform-provider-threatintel/internal/testsupport/sandbox"
 )
 
 func stix2SourceScenario(scaled func(int) int) scenario {

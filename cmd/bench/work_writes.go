@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"net/netip"
 
-	"terraform-provider-threatintel/internal/sandbox"
+	"terraform-provider-threatintel/internal/testsupport/sandbox"
 )
 
 // checkKeys requires that the collection was sent each key exactly once.

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"terraform-provider-threatintel/internal/client"
-	"terraform-provider-threatintel/internal/wire"
+	"terraform-provider-threatintel/internal/client/wire"
 )
 
 var eventChecks = []check{

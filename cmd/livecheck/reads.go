@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"terraform-provider-threatintel/internal/client"
+	"terraform-provider-threatintel/internal/client/wire"
 	"terraform-provider-threatintel/internal/indicator"
-	"terraform-provider-threatintel/internal/wire"
 )
 
 const probedCategory client.Category = "Botnet Command and Control Server"

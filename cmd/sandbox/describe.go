@@ -7,7 +7,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"terraform-provider-threatintel/internal/sandbox"
+	"terraform-provider-threatintel/internal/testsupport/sandbox"
 )
 
 var worthTrying = [][2]string{

@@ -19,7 +19,7 @@ import (
 
 	"github.com/natefinch/atomic"
 
-	"terraform-provider-threatintel/internal/sandbox"
+	"terraform-provider-threatintel/internal/testsupport/sandbox"
 )
 
 func main() {

@@ -16,7 +16,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"terraform-provider-threatintel/internal/client"
-	"terraform-provider-threatintel/internal/sandbox"
+	"terraform-provider-threatintel/internal/testsupport/sandbox"
 )
 
 // warm returns a cache that lists 192.0.2.1, with its file.

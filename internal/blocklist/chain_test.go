@@ -10,7 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"terraform-provider-threatintel/internal/client"
-	"terraform-provider-threatintel/internal/sandbox"
+	"terraform-provider-threatintel/internal/testsupport/sandbox"
 )
 
 func TestChainIsFollowedToEitherEnd(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"terraform-provider-threatintel/internal/client"
-	"terraform-provider-threatintel/internal/sandbox"
+	"terraform-provider-threatintel/internal/testsupport/sandbox"
 )
 
 func feedOf(values ...string) sandbox.Fault {

@@ -9,7 +9,7 @@ import (
 	"math"
 	"slices"
 
-	"terraform-provider-threatintel/internal/wire"
+	"terraform-provider-threatintel/internal/client/wire"
 )
 
 // A cache file is a header, the table's entries, and the SHA-256 of both. Numbers are big-endian.

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"terraform-provider-threatintel/internal/client"
-	"terraform-provider-threatintel/internal/sandbox"
+	"terraform-provider-threatintel/internal/testsupport/sandbox"
 )
 
 // service is a sandbox against which each build is a new run of the provider.

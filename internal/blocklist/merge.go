@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"terraform-provider-threatintel/internal/indicator"
-	"terraform-provider-threatintel/internal/knowngood"
+	"terraform-provider-threatintel/internal/indicator/knowngood"
 )
 
 // Rules choose what is listed. They are no part of the cache, so changing them costs no quota.

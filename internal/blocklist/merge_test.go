@@ -8,7 +8,7 @@ import (
 
 	"terraform-provider-threatintel/internal/client"
 	"terraform-provider-threatintel/internal/indicator"
-	"terraform-provider-threatintel/internal/knowngood"
+	"terraform-provider-threatintel/internal/indicator/knowngood"
 )
 
 // tablesOf reads categories split by ";", of pulls split by ">", of rows split by ",".

@@ -15,7 +15,7 @@ import (
 	"pgregory.net/rapid"
 
 	"terraform-provider-threatintel/internal/client"
-	"terraform-provider-threatintel/internal/sandbox"
+	"terraform-provider-threatintel/internal/testsupport/sandbox"
 )
 
 // TestMain fixes the seed. -rapid.seed on the command line still chooses another.

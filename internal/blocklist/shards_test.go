@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"terraform-provider-threatintel/internal/sandbox"
+	"terraform-provider-threatintel/internal/testsupport/sandbox"
 )
 
 // The places were worked out with another implementation of SHA-256. A change would rewrite every user's rules.

@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"terraform-provider-threatintel/internal/client"
-	"terraform-provider-threatintel/internal/sandbox"
-	"terraform-provider-threatintel/internal/wire"
+	"terraform-provider-threatintel/internal/client/wire"
+	"terraform-provider-threatintel/internal/testsupport/sandbox"
 )
 
 func TestAnEmptyBaseIsNamedAndNeverCached(t *testing.T) {

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
+	"terraform-provider-threatintel/internal/base/parallel"
+	"terraform-provider-threatintel/internal/base/radix"
 	"terraform-provider-threatintel/internal/client"
-	"terraform-provider-threatintel/internal/parallel"
-	"terraform-provider-threatintel/internal/radix"
 )
 
 // rowKey is the first 32 bits of a row's address, with the row's index. Sorting these is several times as fast as sorting rows.

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"time"
 
-	"terraform-provider-threatintel/internal/wire"
+	"terraform-provider-threatintel/internal/client/wire"
 )
 
 // Subscription is one of the account's subscriptions.

@@ -5,7 +5,7 @@ import (
 	"net/url"
 	"strings"
 
-	"terraform-provider-threatintel/internal/wire"
+	"terraform-provider-threatintel/internal/client/wire"
 )
 
 // App names an internet application.

@@ -6,7 +6,7 @@ import (
 	"maps"
 	"net/url"
 
-	"terraform-provider-threatintel/internal/wire"
+	"terraform-provider-threatintel/internal/client/wire"
 )
 
 // Hits is the result of a search.

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"terraform-provider-threatintel/internal/client"
-	"terraform-provider-threatintel/internal/sandbox"
+	"terraform-provider-threatintel/internal/testsupport/sandbox"
 )
 
 func TestASearchReadsNoPageTooMany(t *testing.T) {

@@ -9,10 +9,10 @@ import (
 	"strconv"
 	"strings"
 
-	"terraform-provider-threatintel/internal/finding"
-	"terraform-provider-threatintel/internal/stix"
-	"terraform-provider-threatintel/internal/textcode"
-	"terraform-provider-threatintel/internal/wire"
+	"terraform-provider-threatintel/internal/base/textcode"
+	"terraform-provider-threatintel/internal/client/wire"
+	"terraform-provider-threatintel/internal/intake/finding"
+	"terraform-provider-threatintel/internal/intake/format/stix"
 )
 
 // Bundle is a STIX document from the service, and what it says.

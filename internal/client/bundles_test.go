@@ -3,7 +3,7 @@ package client_test
 import (
 	"testing"
 
-	"terraform-provider-threatintel/internal/sandbox"
+	"terraform-provider-threatintel/internal/testsupport/sandbox"
 )
 
 func TestReportIsFoundAmongObjectsOfAnyShape(t *testing.T) {

@@ -10,8 +10,8 @@ import (
 	"sync"
 	"time"
 
-	"terraform-provider-threatintel/internal/memo"
-	"terraform-provider-threatintel/internal/transport"
+	"terraform-provider-threatintel/internal/base/memo"
+	"terraform-provider-threatintel/internal/client/transport"
 )
 
 // Config is the provider block, resolved.

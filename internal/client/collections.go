@@ -6,7 +6,7 @@ import (
 	"net/url"
 	"slices"
 
-	"terraform-provider-threatintel/internal/wire"
+	"terraform-provider-threatintel/internal/client/wire"
 )
 
 // ParseCollectionID accepts text that can be a collection's id. Its form is not documented, so little is refused.

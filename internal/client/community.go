@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"net/url"
 
-	"terraform-provider-threatintel/internal/wire"
+	"terraform-provider-threatintel/internal/client/wire"
 )
 
 // SearchTags returns the answer as it came, since its form is not known. An array costs a record for each item.

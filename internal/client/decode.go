@@ -8,8 +8,8 @@ import (
 	"io"
 	"net/http"
 
-	"terraform-provider-threatintel/internal/transport"
-	"terraform-provider-threatintel/internal/wire"
+	"terraform-provider-threatintel/internal/client/transport"
+	"terraform-provider-threatintel/internal/client/wire"
 )
 
 // envelope is an answer that can tell whether it has the shape that was asked for,

@@ -7,8 +7,8 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"terraform-provider-threatintel/internal/client/wire"
 	"terraform-provider-threatintel/internal/indicator"
-	"terraform-provider-threatintel/internal/wire"
 )
 
 // DeltaRow is kept small, since a base may hold a million.

@@ -6,7 +6,7 @@ import (
 	"net/url"
 	"strconv"
 
-	"terraform-provider-threatintel/internal/wire"
+	"terraform-provider-threatintel/internal/client/wire"
 )
 
 const (

@@ -8,9 +8,9 @@ import (
 	"errors"
 	"fmt"
 
-	"terraform-provider-threatintel/internal/finding"
-	"terraform-provider-threatintel/internal/stix"
-	"terraform-provider-threatintel/internal/textcode"
+	"terraform-provider-threatintel/internal/base/textcode"
+	"terraform-provider-threatintel/internal/intake/finding"
+	"terraform-provider-threatintel/internal/intake/format/stix"
 )
 
 // MaxDownloadSize bounds an attachment's file, which the plan and the state each hold in full.

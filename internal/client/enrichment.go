@@ -3,7 +3,7 @@ package client
 import (
 	"context"
 
-	"terraform-provider-threatintel/internal/wire"
+	"terraform-provider-threatintel/internal/client/wire"
 )
 
 // URLRating is the service's verdict on a URL or a domain.

@@ -3,7 +3,7 @@ package client
 import (
 	"errors"
 
-	"terraform-provider-threatintel/internal/transport"
+	"terraform-provider-threatintel/internal/client/transport"
 )
 
 // What callers need of the transport to tell one failure from another.

@@ -1,6 +1,6 @@
 package client
 
-import "terraform-provider-threatintel/internal/wire"
+import "terraform-provider-threatintel/internal/client/wire"
 
 // Event is one evaluation of an adaptive access policy. The service sends more fields, which are not read.
 type Event struct {

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"time"
 
-	"terraform-provider-threatintel/internal/wire"
+	"terraform-provider-threatintel/internal/client/wire"
 )
 
 // eventFieldPaths finds each field of an Event by the name that users see.

@@ -13,8 +13,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"terraform-provider-threatintel/internal/transport"
-	"terraform-provider-threatintel/internal/wire"
+	"terraform-provider-threatintel/internal/client/transport"
+	"terraform-provider-threatintel/internal/client/wire"
 )
 
 const (

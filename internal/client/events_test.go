@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"terraform-provider-threatintel/internal/client"
-	"terraform-provider-threatintel/internal/sandbox"
+	"terraform-provider-threatintel/internal/testsupport/sandbox"
 )
 
 func wholeWindow(groupBy ...string) client.EventQuery {

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"time"
 
-	"terraform-provider-threatintel/internal/wire"
+	"terraform-provider-threatintel/internal/client/wire"
 )
 
 // The largest pages that the service gives.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"terraform-provider-threatintel/internal/wire"
+	"terraform-provider-threatintel/internal/client/wire"
 )
 
 // Holding is the little of an attachment that tells whether a key or a file is already there.

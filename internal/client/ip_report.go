@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strconv"
 
+	"terraform-provider-threatintel/internal/client/wire"
 	"terraform-provider-threatintel/internal/indicator"
-	"terraform-provider-threatintel/internal/wire"
 )
 
 // Assessment is what the service holds about an address or a block at one time.

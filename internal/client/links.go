@@ -4,7 +4,7 @@ import (
 	"context"
 	"net/http"
 
-	"terraform-provider-threatintel/internal/wire"
+	"terraform-provider-threatintel/internal/client/wire"
 )
 
 // LinkedCollection is a collection at the far end of a link.

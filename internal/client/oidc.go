@@ -7,7 +7,7 @@ import (
 	"net/url"
 	"strings"
 
-	"terraform-provider-threatintel/internal/wire"
+	"terraform-provider-threatintel/internal/client/wire"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"terraform-provider-threatintel/internal/memo"
+	"terraform-provider-threatintel/internal/base/memo"
 )
 
 // scope groups the remembered reads that one write can outdate.

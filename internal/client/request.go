@@ -9,7 +9,7 @@ import (
 	"net/url"
 	"strings"
 
-	"terraform-provider-threatintel/internal/transport"
+	"terraform-provider-threatintel/internal/client/transport"
 )
 
 // The caps on an answer, after decompression.

@@ -6,8 +6,8 @@ import (
 	"encoding/xml"
 	"strings"
 
-	"terraform-provider-threatintel/internal/textcode"
-	"terraform-provider-threatintel/internal/wire"
+	"terraform-provider-threatintel/internal/base/textcode"
+	"terraform-provider-threatintel/internal/client/wire"
 )
 
 const maxRSSSize = 16 << 20

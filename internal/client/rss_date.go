@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"terraform-provider-threatintel/internal/wire"
+	"terraform-provider-threatintel/internal/client/wire"
 )
 
 // rfc822Date takes the weekday, seconds, zone and a closing comment as optional, and names at any length.

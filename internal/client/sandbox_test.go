@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"terraform-provider-threatintel/internal/client"
-	"terraform-provider-threatintel/internal/sandbox"
+	"terraform-provider-threatintel/internal/testsupport/sandbox"
 )
 
 func startSandbox(t *testing.T, quirks sandbox.Quirks) *sandbox.Server {

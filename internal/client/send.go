@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"terraform-provider-threatintel/internal/transport"
+	"terraform-provider-threatintel/internal/client/transport"
 )
 
 func (c *Client) target(r request) (string, error) {

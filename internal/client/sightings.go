@@ -5,7 +5,7 @@ import (
 	"net/netip"
 	"strings"
 
-	"terraform-provider-threatintel/internal/wire"
+	"terraform-provider-threatintel/internal/client/wire"
 )
 
 // IPHistory lists the earlier assessments of an address.

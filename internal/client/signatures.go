@@ -4,7 +4,7 @@ import (
 	"context"
 	"net/url"
 
-	"terraform-provider-threatintel/internal/wire"
+	"terraform-provider-threatintel/internal/client/wire"
 )
 
 // Signature is a rule by which intrusion sensors know an attack.

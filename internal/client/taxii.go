@@ -10,8 +10,8 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-log/tflog"
 
-	"terraform-provider-threatintel/internal/taxii"
-	"terraform-provider-threatintel/internal/transport"
+	"terraform-provider-threatintel/internal/client/taxii"
+	"terraform-provider-threatintel/internal/client/transport"
 )
 
 // TAXIIError is a status message, which a server sends in place of an answer.

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"time"
 
-	"terraform-provider-threatintel/internal/wire"
+	"terraform-provider-threatintel/internal/client/wire"
 )
 
 // Arrival is when a TAXII server took an object in. It keeps the server's spelling, so that no digit is lost.

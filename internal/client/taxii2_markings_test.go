@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"terraform-provider-threatintel/internal/client"
-	"terraform-provider-threatintel/internal/sandbox"
+	"terraform-provider-threatintel/internal/testsupport/sandbox"
 )
 
 const ownMarking = `{"type":"marking-definition","id":"marking-definition--own"}`

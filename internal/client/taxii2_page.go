@@ -6,8 +6,8 @@ import (
 	"regexp"
 	"strconv"
 
-	"terraform-provider-threatintel/internal/transport"
-	"terraform-provider-threatintel/internal/wire"
+	"terraform-provider-threatintel/internal/client/transport"
+	"terraform-provider-threatintel/internal/client/wire"
 )
 
 // taxii2Page is one answer of a TAXII 2 server, of either version.

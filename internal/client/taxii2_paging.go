@@ -9,7 +9,7 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"terraform-provider-threatintel/internal/finding"
+	"terraform-provider-threatintel/internal/intake/finding"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"terraform-provider-threatintel/internal/client"
-	"terraform-provider-threatintel/internal/sandbox"
+	"terraform-provider-threatintel/internal/testsupport/sandbox"
 )
 
 var (

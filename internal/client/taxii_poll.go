@@ -9,7 +9,7 @@ import (
 	"time"
 	"unicode"
 
-	"terraform-provider-threatintel/internal/taxii"
+	"terraform-provider-threatintel/internal/client/taxii"
 )
 
 // What ends a result that never says that it is over.

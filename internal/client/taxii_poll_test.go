@@ -3,7 +3,7 @@ package client
 import (
 	"testing"
 
-	"terraform-provider-threatintel/internal/taxii"
+	"terraform-provider-threatintel/internal/client/taxii"
 )
 
 func TestPollOutlastsEmptyPartsButNotForEver(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"net/url"
 	"time"
 
-	"terraform-provider-threatintel/internal/wire"
+	"terraform-provider-threatintel/internal/client/wire"
 )
 
 // assumedTokenLife serves when the answer gives none. A 401 renews the token sooner.

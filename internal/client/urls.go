@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strconv"
 
-	"terraform-provider-threatintel/internal/wire"
+	"terraform-provider-threatintel/internal/client/wire"
 )
 
 // URLMalware is the malware that was seen at a URL.

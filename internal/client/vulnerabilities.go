@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strconv"
 
-	"terraform-provider-threatintel/internal/wire"
+	"terraform-provider-threatintel/internal/client/wire"
 )
 
 const vulnerabilitiesPerPage = 200

@@ -9,8 +9,8 @@ import (
 	"net/http"
 	"strings"
 
+	"terraform-provider-threatintel/internal/client/wire"
 	"terraform-provider-threatintel/internal/indicator"
-	"terraform-provider-threatintel/internal/wire"
 )
 
 // write sends a write, and forgets the reads that it outdates even if it fails: it may have taken effect.

@@ -17,8 +17,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"terraform-provider-threatintel/internal/client"
-	"terraform-provider-threatintel/internal/configured"
-	"terraform-provider-threatintel/internal/diagnose"
+	"terraform-provider-threatintel/internal/tfutil/configured"
+	"terraform-provider-threatintel/internal/tfutil/diagnose"
 )
 
 // source is the declaration of a data source.

@@ -11,8 +11,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"terraform-provider-threatintel/internal/client"
-	"terraform-provider-threatintel/internal/diagnose"
-	"terraform-provider-threatintel/internal/validate"
+	"terraform-provider-threatintel/internal/tfutil/diagnose"
+	"terraform-provider-threatintel/internal/tfutil/validate"
 )
 
 // declared is an argument of any type, as the adapter sees it.

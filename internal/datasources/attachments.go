@@ -9,8 +9,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 
 	"terraform-provider-threatintel/internal/client"
-	"terraform-provider-threatintel/internal/diagnose"
-	"terraform-provider-threatintel/internal/wire"
+	"terraform-provider-threatintel/internal/client/wire"
+	"terraform-provider-threatintel/internal/tfutil/diagnose"
 )
 
 func collectionAttachments() datasource.DataSource {

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"testing"
 
-	"terraform-provider-threatintel/internal/acctest"
-	"terraform-provider-threatintel/internal/sandbox"
+	"terraform-provider-threatintel/internal/testsupport/acctest"
+	"terraform-provider-threatintel/internal/testsupport/sandbox"
 )
 
 func scoredRows(ips ...string) []sandbox.IPRow {

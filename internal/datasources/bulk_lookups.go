@@ -10,8 +10,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 
 	"terraform-provider-threatintel/internal/client"
+	"terraform-provider-threatintel/internal/client/wire"
 	"terraform-provider-threatintel/internal/indicator"
-	"terraform-provider-threatintel/internal/wire"
 )
 
 const bulkLimits = " The lookups run side by side, within the provider's `max_concurrency` and `requests_per_minute`. " +

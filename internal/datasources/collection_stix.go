@@ -6,8 +6,8 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 
-	"terraform-provider-threatintel/internal/finding"
-	"terraform-provider-threatintel/internal/holdback"
+	"terraform-provider-threatintel/internal/intake/finding"
+	"terraform-provider-threatintel/internal/intake/holdback"
 )
 
 func collectionSTIX() datasource.DataSource {

@@ -12,7 +12,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 	"github.com/vmihailenco/msgpack/v5"
 
-	"terraform-provider-threatintel/internal/framework"
+	"terraform-provider-threatintel/internal/tfutil/framework"
 )
 
 // directResults hands over a data source's result as it was encoded here. Through the framework, each value would be

@@ -11,8 +11,8 @@ import (
 
 	"terraform-provider-threatintel/internal/blocklist"
 	"terraform-provider-threatintel/internal/client"
-	"terraform-provider-threatintel/internal/diagnose"
-	"terraform-provider-threatintel/internal/knowngood"
+	"terraform-provider-threatintel/internal/indicator/knowngood"
+	"terraform-provider-threatintel/internal/tfutil/diagnose"
 )
 
 const domainBlocklistDescription = "Turns the curated URL feeds into a list of domains for a DNS filter, " +

@@ -11,7 +11,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 
 	"terraform-provider-threatintel/internal/client"
-	"terraform-provider-threatintel/internal/diagnose"
+	"terraform-provider-threatintel/internal/tfutil/diagnose"
 )
 
 var (

@@ -10,9 +10,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-testing/helper/resource"
 	"github.com/hashicorp/terraform-plugin-testing/statecheck"
 
-	"terraform-provider-threatintel/internal/acctest"
-	"terraform-provider-threatintel/internal/sandbox"
-	"terraform-provider-threatintel/internal/shareddata"
+	"terraform-provider-threatintel/internal/testsupport/acctest"
+	"terraform-provider-threatintel/internal/testsupport/samples"
+	"terraform-provider-threatintel/internal/testsupport/sandbox"
 )
 
 const eventsType = "data.threatintel_adaptive_risk_events."
@@ -101,7 +101,7 @@ func TestAccEventsPageThroughOneMillisecond(t *testing.T) {
 func TestAccEventsRecordedEnvelope(t *testing.T) {
 	t.Parallel()
 	s := acctest.Start(t, sandbox.Options{})
-	recording := sandbox.Fault{Body: string(shareddata.Read(t, "responses/events-envelope.json"))}
+	recording := sandbox.Fault{Body: string(samples.Read(t, "responses/events-envelope.json"))}
 	s.Inject(func(r sandbox.Request) *sandbox.Fault {
 		switch {
 		case r.Method != http.MethodGet:

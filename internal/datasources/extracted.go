@@ -4,13 +4,13 @@ import (
 	"fmt"
 	"slices"
 
-	"terraform-provider-threatintel/internal/diagnose"
-	"terraform-provider-threatintel/internal/finding"
-	"terraform-provider-threatintel/internal/holdback"
+	"terraform-provider-threatintel/internal/client/wire"
 	"terraform-provider-threatintel/internal/indicator"
+	"terraform-provider-threatintel/internal/indicator/tlp"
 	"terraform-provider-threatintel/internal/intake"
-	"terraform-provider-threatintel/internal/tlp"
-	"terraform-provider-threatintel/internal/wire"
+	"terraform-provider-threatintel/internal/intake/finding"
+	"terraform-provider-threatintel/internal/intake/holdback"
+	"terraform-provider-threatintel/internal/tfutil/diagnose"
 )
 
 const markingsNote = "\n\n~> The results are stored in the state, whatever their TLP marking, and `indicators` carries no marking. " +

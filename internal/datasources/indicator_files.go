@@ -7,13 +7,13 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 
-	"terraform-provider-threatintel/internal/diagnose"
-	"terraform-provider-threatintel/internal/holdback"
+	"terraform-provider-threatintel/internal/client/wire"
 	"terraform-provider-threatintel/internal/indicator"
-	"terraform-provider-threatintel/internal/indicatorfile"
+	"terraform-provider-threatintel/internal/indicator/tlp"
 	"terraform-provider-threatintel/internal/intake"
-	"terraform-provider-threatintel/internal/tlp"
-	"terraform-provider-threatintel/internal/wire"
+	"terraform-provider-threatintel/internal/intake/holdback"
+	"terraform-provider-threatintel/internal/intake/indicatorfile"
+	"terraform-provider-threatintel/internal/tfutil/diagnose"
 )
 
 type filesResult struct {

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"testing"
 
-	"terraform-provider-threatintel/internal/acctest"
-	"terraform-provider-threatintel/internal/shareddata"
+	"terraform-provider-threatintel/internal/testsupport/acctest"
+	"terraform-provider-threatintel/internal/testsupport/samples"
 )
 
 func TestAccIndicatorFilesReadsEveryCase(t *testing.T) {
@@ -18,7 +18,7 @@ func TestAccIndicatorFilesReadsEveryCase(t *testing.T) {
 		TLP    string
 	}
 	var want, got map[string]outcome
-	if err := json.Unmarshal(shareddata.Read(t, "../cases/expected.json"), &want); err != nil || len(want) == 0 {
+	if err := json.Unmarshal(samples.Read(t, "../cases/expected.json"), &want); err != nil || len(want) == 0 {
 		t.Fatal("there are no cases", err)
 	}
 	w := acctest.NewWorkspace(t, `
@@ -37,7 +37,7 @@ output "cases" {
   } }
 }`)
 	for name := range want {
-		w.Write("cases/"+name, string(shareddata.Read(t, "../cases/"+name)))
+		w.Write("cases/"+name, string(samples.Read(t, "../cases/"+name)))
 	}
 	w.Apply().Succeeds()
 	if err := json.Unmarshal([]byte(w.Output("cases")), &got); err != nil {

@@ -11,10 +11,10 @@ import (
 
 	"terraform-provider-threatintel/internal/blocklist"
 	"terraform-provider-threatintel/internal/client"
-	"terraform-provider-threatintel/internal/diagnose"
+	"terraform-provider-threatintel/internal/client/wire"
 	"terraform-provider-threatintel/internal/indicator"
-	"terraform-provider-threatintel/internal/knowngood"
-	"terraform-provider-threatintel/internal/wire"
+	"terraform-provider-threatintel/internal/indicator/knowngood"
+	"terraform-provider-threatintel/internal/tfutil/diagnose"
 )
 
 const ipBlocklistDescription = "Turns categories of the IP feed into CIDR lists for a WAF or a firewall. It needs a paid account.\n\n" +

@@ -3,7 +3,7 @@ package datasources
 import (
 	"fmt"
 
-	"terraform-provider-threatintel/internal/knowngood"
+	"terraform-provider-threatintel/internal/indicator/knowngood"
 )
 
 // knownGood returns the provider's known-good values. Call it before any request: a result made without them could not be trusted.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"terraform-provider-threatintel/internal/blocklist"
-	"terraform-provider-threatintel/internal/diagnose"
+	"terraform-provider-threatintel/internal/tfutil/diagnose"
 )
 
 // maxShards is far more than any firewall has rules, and keeps a slip of the finger from filling the memory.

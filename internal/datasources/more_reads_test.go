@@ -4,9 +4,9 @@ import (
 	"strings"
 	"testing"
 
-	"terraform-provider-threatintel/internal/acctest"
-	"terraform-provider-threatintel/internal/sandbox"
-	"terraform-provider-threatintel/internal/shareddata"
+	"terraform-provider-threatintel/internal/testsupport/acctest"
+	"terraform-provider-threatintel/internal/testsupport/samples"
+	"terraform-provider-threatintel/internal/testsupport/sandbox"
 )
 
 func TestAccVulnerabilitiesRecorded(t *testing.T) {
@@ -16,7 +16,7 @@ func TestAccVulnerabilitiesRecorded(t *testing.T) {
 	for path, name := range map[string]string{
 		"": "recent", "/fulltext": "fulltext", "/msid/MS15-065": "msid", "/search/BID-67054": "search-cvss2",
 	} {
-		recordings["/api/vulnerabilities"+path] = string(shareddata.Read(t, "responses/vulnerabilities-"+name+".json"))
+		recordings["/api/vulnerabilities"+path] = string(samples.Read(t, "responses/vulnerabilities-"+name+".json"))
 	}
 	s.Inject(func(r sandbox.Request) *sandbox.Fault {
 		if skip := r.Query.Get("skip"); skip != "" && skip != "0" {

@@ -3,8 +3,8 @@ package datasources_test
 import (
 	"testing"
 
-	"terraform-provider-threatintel/internal/acctest"
-	"terraform-provider-threatintel/internal/sandbox"
+	"terraform-provider-threatintel/internal/testsupport/acctest"
+	"terraform-provider-threatintel/internal/testsupport/sandbox"
 )
 
 func TestAccOtherAnswersThatTheSpecificationAllows(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	"terraform-provider-threatintel/internal/provider"
-	"terraform-provider-threatintel/internal/shareddata"
+	"terraform-provider-threatintel/internal/testsupport/samples"
 )
 
 // dataSourceSchemas fails the test unless the framework finds every schema valid.
@@ -70,14 +70,14 @@ func TestEndpointsGuideIsComplete(t *testing.T) {
 		}
 		return string(text)
 	}
-	guide := read(filepath.Join(shareddata.Root(t), "templates", "guides", "endpoints.md.tmpl"))
+	guide := read(filepath.Join(samples.Root(t), "templates", "guides", "endpoints.md.tmpl"))
 	for name := range dataSourceSchemas(t) {
 		if !strings.Contains(guide, "`"+name+"`") {
 			t.Errorf("the guide lacks %s", name)
 		}
 	}
 
-	areas := regexp.MustCompile(`(?m)^- Functional areas: (.*)\.$`).FindStringSubmatch(read(shareddata.Path(t, specificationFile)))
+	areas := regexp.MustCompile(`(?m)^- Functional areas: (.*)\.$`).FindStringSubmatch(read(samples.Path(t, specificationFile)))
 	for _, area := range regexp.MustCompile(`( \(\w+\))?(,? and |, )`).Split(areas[1], -1) {
 		if !strings.Contains(guide, area) {
 			t.Errorf("the guide lacks the area %s", area)
@@ -85,7 +85,7 @@ func TestEndpointsGuideIsComplete(t *testing.T) {
 	}
 
 	placeholder := regexp.MustCompile(`\{\w+\}`)
-	specification := placeholder.ReplaceAllString(read(shareddata.Path(t, specificationFile)), "{}")
+	specification := placeholder.ReplaceAllString(read(samples.Path(t, specificationFile)), "{}")
 	endpoints := regexp.MustCompile(`(?m)^\| (GET|PUT|POST|DELETE) \| (/\S*) \|`).FindAllStringSubmatch(specification, -1)
 	if len(endpoints) == 0 {
 		t.Fatal("the specification lists no endpoints")

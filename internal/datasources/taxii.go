@@ -8,8 +8,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 
 	"terraform-provider-threatintel/internal/client"
-	"terraform-provider-threatintel/internal/diagnose"
-	"terraform-provider-threatintel/internal/taxii"
+	"terraform-provider-threatintel/internal/client/taxii"
+	"terraform-provider-threatintel/internal/tfutil/diagnose"
 )
 
 const taxiiPathNote = " Every message goes to `base_url` and `path`, never to an address that the server advertises."

@@ -11,12 +11,12 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 
 	"terraform-provider-threatintel/internal/client"
-	"terraform-provider-threatintel/internal/diagnose"
-	"terraform-provider-threatintel/internal/holdback"
+	"terraform-provider-threatintel/internal/client/wire"
 	"terraform-provider-threatintel/internal/intake"
-	"terraform-provider-threatintel/internal/stix"
-	"terraform-provider-threatintel/internal/stixbundle"
-	"terraform-provider-threatintel/internal/wire"
+	"terraform-provider-threatintel/internal/intake/format/stix"
+	"terraform-provider-threatintel/internal/intake/holdback"
+	"terraform-provider-threatintel/internal/stixexport"
+	"terraform-provider-threatintel/internal/tfutil/diagnose"
 )
 
 const taxii2Note = " It speaks TAXII 2.1 and 2.0, so with another `base_url` it reads any standard server " +
@@ -93,7 +93,7 @@ func taxii2Objects() datasource.DataSource {
 // readObjects reads all pages as one bundle, since an object's later version, revocation or marking may be on another page.
 func readObjects(r *read, objects client.TAXII2Objects, policy holdback.Policy) (taxii2Result, error) {
 	result := taxii2Result{Count: objects.Count, Cursor: objects.Cursor, Truncated: objects.Truncated}
-	bundle, err := stixbundle.Join(objects.Objects, objects.SpecVersion)
+	bundle, err := stixexport.Join(objects.Objects, objects.SpecVersion)
 	if err != nil {
 		return result, err
 	}

@@ -4,8 +4,8 @@ import (
 	"testing"
 	"time"
 
-	"terraform-provider-threatintel/internal/acctest"
-	"terraform-provider-threatintel/internal/sandbox"
+	"terraform-provider-threatintel/internal/testsupport/acctest"
+	"terraform-provider-threatintel/internal/testsupport/sandbox"
 )
 
 func TestAccTAXII2ReadsAllPagesAsOneDocument(t *testing.T) {

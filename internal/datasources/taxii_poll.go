@@ -10,11 +10,11 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 
 	"terraform-provider-threatintel/internal/client"
-	"terraform-provider-threatintel/internal/diagnose"
-	"terraform-provider-threatintel/internal/finding"
-	"terraform-provider-threatintel/internal/holdback"
-	"terraform-provider-threatintel/internal/stix"
-	"terraform-provider-threatintel/internal/taxii"
+	"terraform-provider-threatintel/internal/client/taxii"
+	"terraform-provider-threatintel/internal/intake/finding"
+	"terraform-provider-threatintel/internal/intake/format/stix"
+	"terraform-provider-threatintel/internal/intake/holdback"
+	"terraform-provider-threatintel/internal/tfutil/diagnose"
 )
 
 type pollResult struct {

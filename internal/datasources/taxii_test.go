@@ -12,9 +12,9 @@ import (
 	"testing"
 	"time"
 
-	"terraform-provider-threatintel/internal/acctest"
-	"terraform-provider-threatintel/internal/sandbox"
-	"terraform-provider-threatintel/internal/shareddata"
+	"terraform-provider-threatintel/internal/testsupport/acctest"
+	"terraform-provider-threatintel/internal/testsupport/samples"
+	"terraform-provider-threatintel/internal/testsupport/sandbox"
 )
 
 // serveTAXII answers each message with the body under the first clue that the message holds.
@@ -46,9 +46,9 @@ func polls(collections ...string) (config string) {
 
 func TestAccTAXIIRecordings(t *testing.T) {
 	t.Parallel()
-	sample := func(name string) string { return string(shareddata.Read(t, "taxii11/"+name+".xml")) }
+	sample := func(name string) string { return string(samples.Read(t, "taxii11/"+name+".xml")) }
 	var expected map[string][]struct{ Value string }
-	if err := json.Unmarshal(shareddata.Read(t, "expected-indicators.json"), &expected); err != nil {
+	if err := json.Unmarshal(samples.Read(t, "expected-indicators.json"), &expected); err != nil {
 		t.Fatal(err)
 	}
 	indicators := func(name string) string {
@@ -144,7 +144,7 @@ func TestAccTAXIIPollWhateverTheServerDoes(t *testing.T) {
 
 func TestAccTAXIIRequestsFitTheSchema(t *testing.T) {
 	t.Parallel()
-	schema := shareddata.Path(t, "xsd/TAXII_XMLMessageBinding_Schema_11.xsd")
+	schema := samples.Path(t, "xsd/TAXII_XMLMessageBinding_Schema_11.xsd")
 	if _, err := exec.LookPath("xmllint"); err != nil && os.Getenv("CI") == "true" {
 		t.Fatal("CI needs xmllint; install libxml2-utils")
 	} else if err != nil {

@@ -3,7 +3,7 @@ package functions_test
 import (
 	"testing"
 
-	"terraform-provider-threatintel/internal/acctest"
+	"terraform-provider-threatintel/internal/testsupport/acctest"
 )
 
 func TestAccNormalizeIP(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
-	"terraform-provider-threatintel/internal/framework"
+	"terraform-provider-threatintel/internal/tfutil/framework"
 )
 
 // nullArguments lets OpenTofu pass null to a function. It sends a null as an argument with no content, which the framework refuses.

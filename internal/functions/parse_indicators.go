@@ -8,9 +8,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/function"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-threatintel/internal/holdback"
 	"terraform-provider-threatintel/internal/indicator"
-	"terraform-provider-threatintel/internal/indicatorfile"
+	"terraform-provider-threatintel/internal/intake/holdback"
+	"terraform-provider-threatintel/internal/intake/indicatorfile"
 )
 
 type parseIndicators struct{}

@@ -12,12 +12,12 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
-	"terraform-provider-threatintel/internal/holdback"
 	"terraform-provider-threatintel/internal/indicator"
+	"terraform-provider-threatintel/internal/indicator/tlp"
 	"terraform-provider-threatintel/internal/intake"
-	"terraform-provider-threatintel/internal/stixbundle"
-	"terraform-provider-threatintel/internal/tlp"
-	"terraform-provider-threatintel/internal/validate"
+	"terraform-provider-threatintel/internal/intake/holdback"
+	"terraform-provider-threatintel/internal/stixexport"
+	"terraform-provider-threatintel/internal/tfutil/validate"
 )
 
 type stixBundle struct{}
@@ -78,7 +78,7 @@ func (stixBundle) Run(ctx context.Context, req function.RunRequest, resp *functi
 			return
 		}
 	}
-	bundle, err := stixbundle.Of(keys, created, level)
+	bundle, err := stixexport.Of(keys, created, level)
 	if err != nil {
 		resp.Error = function.NewFuncError(err.Error())
 		return

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"terraform-provider-threatintel/internal/radix"
+	"terraform-provider-threatintel/internal/base/radix"
 )
 
 // Compare orders keys by type, as in Types, and then by value.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"terraform-provider-threatintel/internal/parallel"
+	"terraform-provider-threatintel/internal/base/parallel"
 )
 
 const (

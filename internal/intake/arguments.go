@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"terraform-provider-threatintel/internal/holdback"
-	"terraform-provider-threatintel/internal/tlp"
+	"terraform-provider-threatintel/internal/indicator/tlp"
+	"terraform-provider-threatintel/internal/intake/holdback"
 )
 
 // Descriptions of the arguments that the resource and the data source share.

@@ -5,11 +5,11 @@ import (
 	"errors"
 	"sort"
 
-	"terraform-provider-threatintel/internal/finding"
-	"terraform-provider-threatintel/internal/holdback"
 	"terraform-provider-threatintel/internal/indicator"
-	"terraform-provider-threatintel/internal/indicatorfile"
-	"terraform-provider-threatintel/internal/stix"
+	"terraform-provider-threatintel/internal/intake/finding"
+	"terraform-provider-threatintel/internal/intake/format/stix"
+	"terraform-provider-threatintel/internal/intake/holdback"
+	"terraform-provider-threatintel/internal/intake/indicatorfile"
 )
 
 // Settings say how files are read.

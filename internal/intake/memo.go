@@ -5,10 +5,10 @@ import (
 	"hash/maphash"
 	"sync"
 
-	"terraform-provider-threatintel/internal/finding"
-	"terraform-provider-threatintel/internal/holdback"
-	"terraform-provider-threatintel/internal/indicatorfile"
-	"terraform-provider-threatintel/internal/knowngood"
+	"terraform-provider-threatintel/internal/indicator/knowngood"
+	"terraform-provider-threatintel/internal/intake/finding"
+	"terraform-provider-threatintel/internal/intake/holdback"
+	"terraform-provider-threatintel/internal/intake/indicatorfile"
 )
 
 // reading is all that decides a file's result, beside its bytes.

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"terraform-provider-threatintel/internal/holdback"
 	"terraform-provider-threatintel/internal/indicator"
+	"terraform-provider-threatintel/internal/intake/holdback"
 )
 
 // PathAdvice follows the error about a file that cannot be opened.

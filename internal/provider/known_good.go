@@ -8,11 +8,11 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-threatintel/internal/configured"
-	"terraform-provider-threatintel/internal/diagnose"
-	"terraform-provider-threatintel/internal/indicatorfile"
-	"terraform-provider-threatintel/internal/knowngood"
-	"terraform-provider-threatintel/internal/validate"
+	"terraform-provider-threatintel/internal/indicator/knowngood"
+	"terraform-provider-threatintel/internal/intake/indicatorfile"
+	"terraform-provider-threatintel/internal/tfutil/configured"
+	"terraform-provider-threatintel/internal/tfutil/diagnose"
+	"terraform-provider-threatintel/internal/tfutil/validate"
 )
 
 // knownGood reads the known-good arguments and their files. What is known is checked even while the rest is not.

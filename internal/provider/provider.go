@@ -8,8 +8,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/provider"
 
 	"terraform-provider-threatintel/internal/client"
-	"terraform-provider-threatintel/internal/configured"
 	"terraform-provider-threatintel/internal/resources"
+	"terraform-provider-threatintel/internal/tfutil/configured"
 )
 
 // Address is the source address that configurations name.

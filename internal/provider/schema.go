@@ -13,8 +13,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-threatintel/internal/client"
-	"terraform-provider-threatintel/internal/knowngood"
-	"terraform-provider-threatintel/internal/validate"
+	"terraform-provider-threatintel/internal/indicator/knowngood"
+	"terraform-provider-threatintel/internal/tfutil/validate"
 )
 
 const (

@@ -6,9 +6,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
 
 	"terraform-provider-threatintel/internal/datasources"
-	"terraform-provider-threatintel/internal/framework"
 	"terraform-provider-threatintel/internal/functions"
 	"terraform-provider-threatintel/internal/resources/proxy"
+	"terraform-provider-threatintel/internal/tfutil/framework"
 )
 
 // NewServer returns the provider as the CLI talks to it.

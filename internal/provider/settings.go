@@ -14,7 +14,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-threatintel/internal/client"
-	"terraform-provider-threatintel/internal/diagnose"
+	"terraform-provider-threatintel/internal/tfutil/diagnose"
 )
 
 // resolver merges the provider block with the environment and the defaults.

@@ -12,7 +12,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"terraform-provider-threatintel/internal/shareddata"
+	"terraform-provider-threatintel/internal/testsupport/samples"
 )
 
 const soundGateway = `version: 24.12
@@ -171,8 +171,8 @@ func TestLimits(t *testing.T) {
 }
 
 func TestPublicGatewaysPassAndKeepTheirData(t *testing.T) {
-	folders, _ := filepath.Glob(shareddata.Path(t, "proxy-folders/*"))
-	singles, _ := filepath.Glob(shareddata.Path(t, "proxy-configs/*"))
+	folders, _ := filepath.Glob(samples.Path(t, "proxy-folders/*"))
+	singles, _ := filepath.Glob(samples.Path(t, "proxy-configs/*"))
 	if len(folders) == 0 || len(singles) == 0 {
 		t.Fatal("no samples")
 	}

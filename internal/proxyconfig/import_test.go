@@ -11,7 +11,7 @@ import (
 	"go.yaml.in/yaml/v3"
 	"golang.org/x/text/encoding/unicode"
 
-	"terraform-provider-threatintel/internal/shareddata"
+	"terraform-provider-threatintel/internal/testsupport/samples"
 )
 
 func mustImport(t failer, text string) (Value, Problems) {
@@ -49,13 +49,13 @@ func supplySecrets(t failer, config Value, text string) {
 }
 
 func TestPublicConfigurationsRenderBack(t *testing.T) {
-	files, err := os.ReadDir(shareddata.Path(t, "proxy-configs"))
+	files, err := os.ReadDir(samples.Path(t, "proxy-configs"))
 	if err != nil || len(files) == 0 {
 		t.Fatalf("no samples: %v", err)
 	}
 	for _, file := range files {
 		t.Run(file.Name(), func(t *testing.T) {
-			text := string(shareddata.Read(t, "proxy-configs/"+file.Name()))
+			text := string(samples.Read(t, "proxy-configs/"+file.Name()))
 			config, _ := mustImport(t, text)
 			supplySecrets(t, config, text)
 			var want map[string]any

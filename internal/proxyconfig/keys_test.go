@@ -11,7 +11,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"terraform-provider-threatintel/internal/shareddata"
+	"terraform-provider-threatintel/internal/testsupport/samples"
 )
 
 // schemaNode is a node of the proxy's own schema.
@@ -29,7 +29,7 @@ type schemaNode struct {
 func readYAML[T any](t *testing.T, sample string) T {
 	t.Helper()
 	var value T
-	if err := yaml.Unmarshal(shareddata.Read(t, sample), &value); err != nil {
+	if err := yaml.Unmarshal(samples.Read(t, sample), &value); err != nil {
 		t.Fatal(err)
 	}
 	return value
@@ -143,7 +143,7 @@ func TestTableHasTheSchemasTypesChoicesAndRanges(t *testing.T) {
 
 func TestTableHasEachKeysHistory(t *testing.T) {
 	vendor := map[string]string{}
-	for _, line := range strings.Split(strings.TrimSpace(string(shareddata.Read(t, "proxy-schema/key-history.tsv"))), "\n")[1:] {
+	for _, line := range strings.Split(strings.TrimSpace(string(samples.Read(t, "proxy-schema/key-history.tsv"))), "\n")[1:] {
 		cells := append(strings.Split(line, "\t"), "")
 		vendor[cells[0]] = cells[1] + " to " + cmp.Or(cells[2], "now")
 	}

@@ -9,7 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"terraform-provider-threatintel/internal/textcode"
+	"terraform-provider-threatintel/internal/base/textcode"
 )
 
 // Limits on a document that is read.

@@ -13,7 +13,7 @@ import (
 	"go.yaml.in/yaml/v3"
 	"pgregory.net/rapid"
 
-	"terraform-provider-threatintel/internal/shareddata"
+	"terraform-provider-threatintel/internal/testsupport/samples"
 )
 
 // checkSeeded runs the same cases each time, unless -rapid.seed asks for others.
@@ -37,7 +37,7 @@ func loadSchemas(t *testing.T) schemas {
 		for _, method := range methodKeys {
 			name := version + "/" + method
 			var file map[string]map[string]any
-			if err := yaml.Unmarshal(shareddata.Read(t, "proxy-schema/"+name+".yaml"), &file); err != nil {
+			if err := yaml.Unmarshal(samples.Read(t, "proxy-schema/"+name+".yaml"), &file); err != nil {
 				t.Fatal(err)
 			}
 			compiler := jsonschema.NewCompiler()

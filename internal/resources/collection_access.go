@@ -10,8 +10,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-threatintel/internal/client"
-	"terraform-provider-threatintel/internal/configured"
-	"terraform-provider-threatintel/internal/diagnose"
+	"terraform-provider-threatintel/internal/tfutil/configured"
+	"terraform-provider-threatintel/internal/tfutil/diagnose"
 )
 
 // service is what the resources that live on the threat intelligence service share.

@@ -14,8 +14,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 
 	"terraform-provider-threatintel/internal/client"
-	"terraform-provider-threatintel/internal/diagnose"
-	"terraform-provider-threatintel/internal/validate"
+	"terraform-provider-threatintel/internal/tfutil/diagnose"
+	"terraform-provider-threatintel/internal/tfutil/validate"
 )
 
 var collectionIDPath = path.Root("collection_id")

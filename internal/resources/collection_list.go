@@ -13,7 +13,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-threatintel/internal/client"
-	"terraform-provider-threatintel/internal/validate"
+	"terraform-provider-threatintel/internal/tfutil/validate"
 )
 
 // NewCollectionList returns the list resource through which `terraform query` finds collections.

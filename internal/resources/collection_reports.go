@@ -8,7 +8,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-threatintel/internal/keyledger"
+	"terraform-provider-threatintel/internal/indicator/keyledger"
 )
 
 type collectionReports struct{ service }

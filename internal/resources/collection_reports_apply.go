@@ -8,7 +8,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
 	"terraform-provider-threatintel/internal/indicator"
-	"terraform-provider-threatintel/internal/keyledger"
+	"terraform-provider-threatintel/internal/indicator/keyledger"
 )
 
 // Create saves nothing if it fails: Terraform would taint the resource and forget the ledger anyway.

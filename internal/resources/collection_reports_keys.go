@@ -11,12 +11,12 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-threatintel/internal/diagnose"
-	"terraform-provider-threatintel/internal/holdback"
 	"terraform-provider-threatintel/internal/indicator"
+	"terraform-provider-threatintel/internal/indicator/tlp"
 	"terraform-provider-threatintel/internal/intake"
-	"terraform-provider-threatintel/internal/tlp"
-	"terraform-provider-threatintel/internal/validate"
+	"terraform-provider-threatintel/internal/intake/holdback"
+	"terraform-provider-threatintel/internal/tfutil/diagnose"
+	"terraform-provider-threatintel/internal/tfutil/validate"
 )
 
 var sourcesPath = path.Root("sources")

@@ -11,11 +11,11 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-threatintel/internal/client"
-	"terraform-provider-threatintel/internal/diagnose"
-	"terraform-provider-threatintel/internal/holdback"
 	"terraform-provider-threatintel/internal/indicator"
+	"terraform-provider-threatintel/internal/indicator/keyledger"
 	"terraform-provider-threatintel/internal/intake"
-	"terraform-provider-threatintel/internal/keyledger"
+	"terraform-provider-threatintel/internal/intake/holdback"
+	"terraform-provider-threatintel/internal/tfutil/diagnose"
 )
 
 // ValidateConfig checks the lists. Files wait for the plan: Terraform validates several times a run.

@@ -9,9 +9,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-threatintel/internal/holdback"
 	"terraform-provider-threatintel/internal/indicator"
 	"terraform-provider-threatintel/internal/intake"
+	"terraform-provider-threatintel/internal/intake/holdback"
 )
 
 // This file makes the results that a reviewer reads: last_added and held_back.

@@ -12,7 +12,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-threatintel/internal/intake"
-	"terraform-provider-threatintel/internal/validate"
+	"terraform-provider-threatintel/internal/tfutil/validate"
 )
 
 type reportsModel struct {

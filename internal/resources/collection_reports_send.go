@@ -11,7 +11,7 @@ import (
 
 	"terraform-provider-threatintel/internal/client"
 	"terraform-provider-threatintel/internal/indicator"
-	"terraform-provider-threatintel/internal/keyledger"
+	"terraform-provider-threatintel/internal/indicator/keyledger"
 )
 
 const keysPerBatch = 500

@@ -10,9 +10,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-threatintel/internal/client"
-	"terraform-provider-threatintel/internal/holdback"
 	"terraform-provider-threatintel/internal/indicator"
-	"terraform-provider-threatintel/internal/keyledger"
+	"terraform-provider-threatintel/internal/indicator/keyledger"
+	"terraform-provider-threatintel/internal/intake/holdback"
 )
 
 // reportsChange is a plan that changes something, and so may need warnings.

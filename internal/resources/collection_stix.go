@@ -16,10 +16,10 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-threatintel/internal/client"
-	"terraform-provider-threatintel/internal/indicatorfile"
+	"terraform-provider-threatintel/internal/indicator/tlp"
 	"terraform-provider-threatintel/internal/intake"
-	"terraform-provider-threatintel/internal/tlp"
-	"terraform-provider-threatintel/internal/validate"
+	"terraform-provider-threatintel/internal/intake/indicatorfile"
+	"terraform-provider-threatintel/internal/tfutil/validate"
 )
 
 type collectionSTIX struct{ service }

@@ -8,7 +8,7 @@ import (
 
 	"terraform-provider-threatintel/internal/client"
 	"terraform-provider-threatintel/internal/indicator"
-	"terraform-provider-threatintel/internal/knowngood"
+	"terraform-provider-threatintel/internal/indicator/knowngood"
 )
 
 // reviewUpload checks a file that is about to be sent. It goes whole, so nothing in it can be held back.

@@ -4,7 +4,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 
 	"terraform-provider-threatintel/internal/client"
-	"terraform-provider-threatintel/internal/diagnose"
+	"terraform-provider-threatintel/internal/tfutil/diagnose"
 )
 
 // failed reports a client's error, if there is one.

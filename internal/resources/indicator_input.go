@@ -7,10 +7,10 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-threatintel/internal/diagnose"
 	"terraform-provider-threatintel/internal/indicator"
-	"terraform-provider-threatintel/internal/indicatorfile"
 	"terraform-provider-threatintel/internal/intake"
+	"terraform-provider-threatintel/internal/intake/indicatorfile"
+	"terraform-provider-threatintel/internal/tfutil/diagnose"
 )
 
 // input is indicators from one place in the configuration: a file, or an argument.

@@ -8,8 +8,8 @@ import (
 	"testing"
 	"time"
 
-	"terraform-provider-threatintel/internal/acctest"
-	"terraform-provider-threatintel/internal/sandbox"
+	"terraform-provider-threatintel/internal/testsupport/acctest"
+	"terraform-provider-threatintel/internal/testsupport/sandbox"
 )
 
 // Package faulttest spoils every request of such an apply in every way. This adds what Terraform makes of a failed create.

@@ -7,7 +7,7 @@ import (
 
 	"terraform-provider-threatintel/internal/client"
 	"terraform-provider-threatintel/internal/indicator"
-	"terraform-provider-threatintel/internal/keyledger"
+	"terraform-provider-threatintel/internal/indicator/keyledger"
 )
 
 // inventory is what a collection holds. It is listed once in a run and then follows the run's own writes,

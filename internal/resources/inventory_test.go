@@ -14,10 +14,10 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-threatintel/internal/client"
-	"terraform-provider-threatintel/internal/configured"
 	"terraform-provider-threatintel/internal/indicator"
-	"terraform-provider-threatintel/internal/keyledger"
-	"terraform-provider-threatintel/internal/sandbox"
+	"terraform-provider-threatintel/internal/indicator/keyledger"
+	"terraform-provider-threatintel/internal/testsupport/sandbox"
+	"terraform-provider-threatintel/internal/tfutil/configured"
 )
 
 const target = sandbox.PrivateCollection

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"sync"
 
+	"terraform-provider-threatintel/internal/base/memo"
 	"terraform-provider-threatintel/internal/client"
-	"terraform-provider-threatintel/internal/memo"
 )
 
 // linkBook knows the links of a run.

@@ -3,8 +3,8 @@ package resources_test
 import (
 	"testing"
 
-	"terraform-provider-threatintel/internal/acctest"
-	"terraform-provider-threatintel/internal/sandbox"
+	"terraform-provider-threatintel/internal/testsupport/acctest"
+	"terraform-provider-threatintel/internal/testsupport/sandbox"
 )
 
 // The lifecycle must hold whichever way each unknown about the service falls. Quirks of different resources share a run.

@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
-	"terraform-provider-threatintel/internal/configured"
+	"terraform-provider-threatintel/internal/tfutil/configured"
 )
 
 // Run is what the resources share during one plan or one apply: the order of their writes, and what they have listed.

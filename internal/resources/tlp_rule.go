@@ -10,7 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-threatintel/internal/client"
-	"terraform-provider-threatintel/internal/tlp"
+	"terraform-provider-threatintel/internal/indicator/tlp"
 )
 
 func allowDowngradeAttribute() schema.BoolAttribute {

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"terraform-provider-threatintel/internal/acctest"
-	"terraform-provider-threatintel/internal/shareddata"
+	"terraform-provider-threatintel/internal/testsupport/acctest"
+	"terraform-provider-threatintel/internal/testsupport/samples"
 )
 
 func TestAccConfigReportsAllMistakesAtOnceAndNoSecret(t *testing.T) {
@@ -43,8 +43,8 @@ func TestAccConfigShowsALineDiffAndNoSecret(t *testing.T) {
 	}
 	output "env"   { value = threatintel_proxy_config.test.referenced_env }
 	output "files" { value = threatintel_proxy_config.test.referenced_files }`)
-	policies := string(shareddata.Read(t, "proxy-folders/demo-app-policies/demo-policies.yaml"))
-	w.Write("basics.yaml", string(shareddata.Read(t, "proxy-folders/demo-app-policies/demo-basics.yaml")))
+	policies := string(samples.Read(t, "proxy-folders/demo-app-policies/demo-policies.yaml"))
+	w.Write("basics.yaml", string(samples.Read(t, "proxy-folders/demo-app-policies/demo-basics.yaml")))
 	w.Write("policies.yaml", policies)
 	// Terraform's own debug log prints the stored value of any dynamic attribute, which no provider can prevent.
 	w.Env["TF_LOG_PROVIDER"] = "TRACE"

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"terraform-provider-threatintel/internal/acctest"
+	"terraform-provider-threatintel/internal/testsupport/acctest"
 )
 
 func TestAccEphemeralSecretIsInNeitherStateNorPlan(t *testing.T) {

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"terraform-provider-threatintel/internal/acctest"
-	"terraform-provider-threatintel/internal/shareddata"
+	"terraform-provider-threatintel/internal/testsupport/acctest"
+	"terraform-provider-threatintel/internal/testsupport/samples"
 )
 
 func TestAccKubernetesExample(t *testing.T) {
@@ -19,7 +19,7 @@ func TestAccKubernetesExample(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if err := os.CopyFS(w.Dir, os.DirFS(filepath.Join(shareddata.Root(t), "examples", "complete", "proxy-kubernetes"))); err != nil {
+	if err := os.CopyFS(w.Dir, os.DirFS(filepath.Join(samples.Root(t), "examples", "complete", "proxy-kubernetes"))); err != nil {
 		t.Fatal(err)
 	}
 

@@ -7,7 +7,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
-	"terraform-provider-threatintel/internal/framework"
+	"terraform-provider-threatintel/internal/tfutil/framework"
 )
 
 const configTypeName = "threatintel" + configSuffix

@@ -12,7 +12,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-testing/plancheck"
 	"github.com/hashicorp/terraform-plugin-testing/tfjsonpath"
 
-	"terraform-provider-threatintel/internal/acctest"
+	"terraform-provider-threatintel/internal/testsupport/acctest"
 )
 
 const (

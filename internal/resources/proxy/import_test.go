@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"terraform-provider-threatintel/internal/acctest"
-	"terraform-provider-threatintel/internal/shareddata"
+	"terraform-provider-threatintel/internal/testsupport/acctest"
+	"terraform-provider-threatintel/internal/testsupport/samples"
 )
 
 const importBlock = "import {\n  to = threatintel_proxy_identity.test\n  id = \"proxy.yaml\"\n}\n"
@@ -77,7 +77,7 @@ identity:
 func TestAccPublicConfigurationsGenerateOneThatPlans(t *testing.T) {
 	var imports strings.Builder
 	for _, name := range []string{"env-references", "oauth-headers", "oidc-list", "resource-servers"} {
-		file := shareddata.Path(t, "proxy-configs/"+name+".yaml")
+		file := samples.Path(t, "proxy-configs/"+name+".yaml")
 		fmt.Fprintf(&imports, "import {\n  to = threatintel_proxy_identity.%s\n  id = %s\n}\n", name, acctest.Quote(file))
 	}
 	w := acctest.NewWorkspace(t, imports.String())

@@ -1,0 +1,81 @@
+package taxii
+
+import (
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"terraform-provider-threatintel/internal/base/textcode"
+)
+
+// The status types that a client acts on.
+const (
+	StatusRetry    = "RETRY"
+	StatusPending  = "PENDING"
+	StatusNotFound = "NOT_FOUND"
+)
+
+// Response is a message from a server. Each kind fills its own fields.
+type Response struct {
+	XMLName xml.Name
+
+	Status  string `xml:"status_type,attr"` // set only in a status message
+	Message string `xml:"Message"`
+	Details []struct {
+		Name  string `xml:"name,attr"`
+		Value string `xml:",chardata"`
+	} `xml:"Status_Detail>Detail"`
+
+	Services    []Service    `xml:"Service_Instance"`
+	Collections []Collection `xml:"Collection"`
+
+	More     bool       `xml:"more,attr"`
+	ResultID string     `xml:"result_id,attr"`
+	Part     int        `xml:"result_part_number,attr"` // 0 when it is left out
+	Begin    Timestamp  `xml:"Exclusive_Begin_Timestamp"`
+	End      Timestamp  `xml:"Inclusive_End_Timestamp"`
+	Blocks   []Block    `xml:"Content_Block"`
+	Others   []xml.Attr `xml:",any,attr"`
+}
+
+// Decode reads the answer to the request, which may be a status message.
+// Its errors quote no content, since that may be marked.
+func (r Request) Decode(body []byte) (Response, error) {
+	var response Response
+	decoder := textcode.NewXMLDecoder(body)
+	err := decoder.Decode(&response)
+	switch root := response.XMLName; {
+	case root.Local == "":
+		return Response{}, errors.New("the answer is not XML that can be read")
+	case root.Space != namespace:
+		return Response{}, fmt.Errorf("the answer is <%.80s>, not a TAXII 1.1 message", root.Local)
+	case err != nil:
+		line, _ := decoder.InputPos()
+		return Response{}, fmt.Errorf("the TAXII message is malformed or cut short at line %d", line)
+	case root.Local != r.answer && (root.Local != "Status_Message" || response.Status == ""):
+		return Response{}, fmt.Errorf("the answer is <%.80s>, not <%s>", root.Local, r.answer)
+	}
+	for i := range response.Blocks {
+		response.Blocks[i].outer = response.Others
+	}
+	return response, nil
+}
+
+// Detail returns a status message's detail of this name, or "".
+func (r Response) Detail(name string) string {
+	for _, detail := range r.Details {
+		if detail.Name == name {
+			return strings.TrimSpace(detail.Value)
+		}
+	}
+	return ""
+}
+
+// EstimatedWait is how long a status message asks the client to wait, or 0.
+func (r Response) EstimatedWait() time.Duration {
+	seconds, _ := strconv.ParseUint(r.Detail("ESTIMATED_WAIT"), 10, 32)
+	return time.Duration(seconds) * time.Second
+}

@@ -1,0 +1,236 @@
+package stix
+
+import (
+	"encoding/json"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/japanese"
+	"golang.org/x/text/encoding/unicode"
+
+	"terraform-provider-threatintel/internal/base/textcode"
+	"terraform-provider-threatintel/internal/indicator"
+	"terraform-provider-threatintel/internal/intake/finding"
+	"terraform-provider-threatintel/internal/intake/holdback"
+	"terraform-provider-threatintel/internal/testsupport/samples"
+)
+
+const (
+	md5Hex    = "d41d8cd98f00b204e9800998ecf8427e"
+	sha256Hex = "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855"
+)
+
+// reading is a document with the values of its keys and of what it skips, each joined by spaces.
+type reading struct{ text, keys, skipped string }
+
+func mustParse(t *testing.T, text string) finding.Document {
+	t.Helper()
+	document, err := Parse([]byte(text))
+	if err != nil {
+		t.Fatalf("%v in %s", err, text)
+	}
+	return document
+}
+
+func summarise(document finding.Document) (keys, skipped string) {
+	var keyValues, skippedValues []string
+	for _, key := range sorted(document).Keys {
+		keyValues = append(keyValues, key.Value)
+	}
+	for _, item := range sorted(document).Held {
+		skippedValues = append(skippedValues, item.Text())
+	}
+	return strings.Join(keyValues, " "), strings.Join(skippedValues, " ")
+}
+
+func checkReadings(t *testing.T, wrap func(string) string, readings map[string]reading) {
+	t.Helper()
+	for name, want := range readings {
+		t.Run(name, func(t *testing.T) {
+			if keys, skipped := summarise(mustParse(t, wrap(want.text))); keys != want.keys || skipped != want.skipped {
+				t.Errorf("keys %q, skipped %q; want %q, %q", keys, skipped, want.keys, want.skipped)
+			}
+		})
+	}
+}
+
+func TestPublicSamplesGiveTheirListedKeys(t *testing.T) {
+	var expected map[string][]indicator.Key
+	if err := json.Unmarshal(samples.Read(t, "expected-indicators.json"), &expected); err != nil || len(expected) == 0 {
+		t.Fatalf("no expected keys: %v", err)
+	}
+	for name, want := range expected {
+		if !strings.HasPrefix(name, "stix") {
+			continue
+		}
+		if got := sorted(mustParse(t, string(samples.Read(t, name)))).Keys; !slices.Equal(got, indicator.Merge(want)) {
+			t.Errorf("%s gives %v, want %v", name, got, want)
+		}
+	}
+}
+
+func TestPublicSamplesWithTraps(t *testing.T) {
+	samples.Path(t, "") // Skips here, since a subtest cannot skip its parent.
+	checkReadings(t, func(name string) string { return string(samples.Read(t, name)) }, map[string]reading{
+		"a /32 in a socket": {"stix1/cidr32-socket-address.xml", "203.0.113.33", ""},
+		"a hash too long": {
+			"stix1/v11-hash-list-bad-length.xml",
+			"MD5:00112233445566778899aabbccddeeff MD5:abcdef1234567890abcdef1234567890", "01234567890abcdef01234567890abcdef",
+		},
+		"an escaped quote": {
+			"stix2/v21-escaped-quote.json",
+			"http://example.com/foo/malicious1.html http://example.com/foo/malicious3.html", "'http://example.com/foo/malicious2.html",
+		},
+	})
+}
+
+func TestVersions(t *testing.T) {
+	for text, want := range map[string]string{
+		`<STIX_Package/>`:                      "1.0",
+		`<STIX_Package version="1.1.1"/>`:      "1.1.1",
+		`<STIX_Package version="stix-1.2.1"/>`: "1.2.1",
+		`<STIX_Package xmlns="http://docs.oasis-open.org/cti/ns/stix/core-1"/>`: "1.2.1",
+
+		`{"objects": [], "spec_version": "2.0", "type": "bundle"}`: "2.0",
+		`{"type": "bundle"}`: "2.1",
+		bundle(`{"spec_version": "2.1"}, {"spec_version": "2.0"}`):   "2.1",
+		`{"type": "tool", "id": "tool--1", "created": "2020-01-01"}`: "2.0",
+	} {
+		if got := mustParse(t, text).Version; got != want {
+			t.Errorf("%s has version %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestEncodings(t *testing.T) {
+	const url = "http://example.com/§"
+	declaring := func(label string) string {
+		return `<?xml version="1.0" encoding="` + label + `"?>` + stixPackage(uri("", url))
+	}
+	for _, test := range []struct {
+		text     string
+		encoding encoding.Encoding
+	}{
+		{declaring("ISO-8859-1"), charmap.ISO8859_1},
+		{declaring("windows-1251"), charmap.Windows1251},
+		{declaring("Shift_JIS"), japanese.ShiftJIS},
+		{declaring("IBM850"), charmap.CodePage850},
+		{declaring("UTF-16"), unicode.UTF16(unicode.BigEndian, unicode.UseBOM)},
+		{declaring("UTF-8"), unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)},
+		{declaring("utf-16"), unicode.UTF8},
+		{declaring("ISO-8859-1"), unicode.UTF8BOM},
+		{bundle(observable("url", url)), unicode.UTF8BOM},
+		{bundle(observable("url", url)), unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)},
+	} {
+		encoded, err := test.encoding.NewEncoder().String(test.text)
+		if err != nil {
+			t.Fatal(err)
+		}
+		fromBytes := mustParse(t, encoded)
+		if text := textcode.Text([]byte(encoded)); text != test.text {
+			t.Errorf("%.45s in %v has the text %q", test.text, test.encoding, text)
+		}
+		fromText, err := ParseText("\ufeff" + test.text)
+		if keys, _ := summarise(fromBytes); keys != url || err != nil || !reflect.DeepEqual(fromBytes, fromText) {
+			t.Errorf("%.45s in %v gives %v, and as text %v, %v", test.text, test.encoding, fromBytes, fromText, err)
+		}
+	}
+}
+
+func TestErrorsGiveTheLineAndQuoteNothing(t *testing.T) {
+	for text, want := range map[string]string{
+		" ":              "empty",
+		"<\x00?\x00":     "UTF-16 with a byte-order mark",
+		"\x00<\x00?":     "UTF-16 with a byte-order mark",
+		"marked.example": "neither XML",
+		"<STIX_Package>\n<marked>\n</STIX_Package>":   "line 3: malformed XML: an end tag",
+		"<STIX_Package>\n<a b=marked/>":               "line 2: malformed XML: a broken tag",
+		"<STIX_Package>\n\n<a>marked":                 "line 3: malformed XML: the document ends",
+		"<STIX_Package>\n/?a&marked=1</STIX_Package>": "line 2: malformed XML: an entity",
+		"<STIX_Package>\n\xe9</STIX_Package>":         "line 2: malformed XML: bytes that are not UTF-8",
+		"<STIX_Package/>\n<STIX_Package/>":            "line 2: malformed XML: a second root",
+		"<STIX_Package/>\n<!<marked/>":                "line 2: malformed XML: a broken tag",
+		"<STIX_Package/>\nmarked":                     "line 2: malformed XML: text outside",
+		`<?xml version="1.0" encoding="marked"?><a/>`: "unknown encoding",
+		"{\n\"a\": 1,\n\"b\": marked}":                "line 3: malformed JSON",
+		"{\"a\": \"marked\n\"}":                       "line 1: malformed JSON: a line break",
+		"{\n\"a\": [":                                 "line 2: malformed JSON: the document ends",
+		bundle("") + "\n" + bundle(""):                "line 2: malformed JSON: more follows",
+		bundle("\n\"marked\""):                        "line 2: a bundle's",
+
+		`<!DOCTYPE a [<!ENTITY e "marked">]><STIX_Package>&e;</STIX_Package>`:            "never expanded",
+		`<!DOCTYPE a [<!ENTITY e SYSTEM "marked.txt">]><STIX_Package>&e;</STIX_Package>`: "never expanded",
+
+		stixPackage(strings.Repeat("<a>", finding.MaxDepth)):                              "limit of 256 levels",
+		strings.Repeat("[", finding.MaxDepth+1) + strings.Repeat("]", finding.MaxDepth+1): "limit of 256 levels",
+		bundle(withPattern(strings.Repeat("(", finding.MaxDepth+1))):                      "limit of 256 levels",
+		strings.Repeat("[", 1<<20):                                                        "limit of 256 levels",
+		strings.Repeat(" ", finding.MaxSize+1):                                            "limit of 64 MiB",
+	} {
+		_, err := Parse([]byte(text))
+		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "marked") {
+			t.Errorf("%.60q gives %v, want %q", text, err, want)
+		}
+	}
+}
+
+func TestAWrongRootIsNamed(t *testing.T) {
+	for text, want := range map[string]string{
+		`<ioc><STIX_Package/></ioc>`:       "<ioc>",
+		`<!DOCTYPE html><html><br></html>`: "<html>",
+		`{"type": "FeatureCollection"}`:    `"featurecollection"`,
+		`{"Event": {"info": "x"}}`:         `no "type"`,
+		`{"objects": [{"a": 1}]}`:          `no "type"`,
+		`["192.0.2.1"]`:                    "array",
+	} {
+		_, err := ParseText(text)
+		if err == nil || !strings.HasPrefix(err.Error(), "not STIX: the root is") || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s gives %v, want the root %s", text, err, want)
+		}
+	}
+}
+
+func TestSkippedValuesHaveALineAndADiscreetReason(t *testing.T) {
+	type Skipped struct {
+		Line          int32
+		Value, Reason string
+	}
+	same := func(got holdback.Held, want Skipped) bool {
+		return want == Skipped{got.Line, got.Text(), got.Detail.Refusal.Reason}
+	}
+	want := []Skipped{
+		{2, "192.0.2.010", "has leading zeros that make it ambiguous"},
+		{4, "192.0.2.0/24", "is a CIDR block, not a single address; only /32 (IPv6: /128) is taken"},
+	}
+	for _, text := range []string{
+		stixPackage("\n" + address("", want[0].Value) + "\r\n\n" + address("", want[1].Value)),
+		bundle("\n" + observable("ipv4-addr", want[0].Value) + ",\r\n\n" + withPattern("[ipv4-addr:value = '192.0.2.0/24']")),
+	} {
+		if got := sorted(mustParse(t, text)).Held; !slices.EqualFunc(got, want, same) {
+			t.Errorf("%s skips %v", text, got)
+		}
+	}
+}
+
+func TestASkippedValueHasItsOwnReason(t *testing.T) {
+	for body, want := range map[string]string{
+		address("", "64500"):               "is not an IP address",
+		uri("", "urn:a:b"):                 "is not a valid URL or domain",
+		uri("", "192.0.2.0/24"):            "is a CIDR block",
+		tag("Hostname_Value", "", "desk7"): "is a name with no domain",
+	} {
+		if got := sorted(mustParse(t, stixPackage(body))).Held; len(got) != 1 || !strings.HasPrefix(got[0].Detail.Refusal.Reason, want) {
+			t.Errorf("%s skips %v, want %q", body, got, want)
+		}
+	}
+}
+
+// sorted is what the default policy makes of a document.
+func sorted(document finding.Document) holdback.Result {
+	result, _ := holdback.Policy{HoldBadValues: true}.Apply(document)
+	return result
+}

@@ -1,0 +1,141 @@
+package stixexport_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"path"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"terraform-provider-threatintel/internal/indicator"
+	"terraform-provider-threatintel/internal/indicator/tlp"
+	"terraform-provider-threatintel/internal/intake/format/stix"
+	"terraform-provider-threatintel/internal/intake/holdback"
+	"terraform-provider-threatintel/internal/stixexport"
+	"terraform-provider-threatintel/internal/testsupport/samples"
+)
+
+var created = time.Date(2026, 1, 31, 10, 0, 0, 0, time.FixedZone("", 3600))
+
+// patterns maps each value to the pattern that it must get. A CVE has none.
+var patterns = map[string]string{
+	"192.0.2.1":                        `[ipv4-addr:value = '192.0.2.1']`,
+	"2001:DB8::1":                      `[ipv6-addr:value = '2001:db8::1']`,
+	"Evil.example":                     `[domain-name:value = 'evil.example']`,
+	"bücher.example":                   `[domain-name:value = 'xn--bcher-kva.example']`,
+	"evil.example/a":                   `[url:value = 'evil.example/a']`,
+	"evil.example:8080":                `[url:value = 'evil.example:8080']`,
+	"https://evil.example":             `[url:value = 'https://evil.example']`,
+	`http://evil.example/it's\']é?a&b`: `[url:value = 'http://evil.example/it\'s\\\']é?a&b']`,
+	strings.Repeat("a1", 16):           `[file:hashes.MD5 = '` + strings.Repeat("a1", 16) + `']`,
+	strings.Repeat("B2", 20):           `[file:hashes.'SHA-1' = '` + strings.Repeat("b2", 20) + `']`,
+	strings.Repeat("c3", 32):           `[file:hashes.'SHA-256' = '` + strings.Repeat("c3", 32) + `']`,
+	"cve-2021-44228":                   "",
+}
+
+func keyOf(t *testing.T, value string) indicator.Key {
+	t.Helper()
+	key, err := indicator.InferKey(value)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return key
+}
+
+func allKeys(t *testing.T) (keys []indicator.Key) {
+	t.Helper()
+	for value := range patterns {
+		keys = append(keys, keyOf(t, value))
+	}
+	return keys
+}
+
+func write(t *testing.T, level tlp.Level, keys ...indicator.Key) string {
+	t.Helper()
+	text, err := stixexport.Of(keys, created, level)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return text
+}
+
+func TestPatternsAndStableIDs(t *testing.T) {
+	whole := write(t, tlp.Green, allKeys(t)...)
+	if again := write(t, tlp.Green, append(allKeys(t), allKeys(t)...)...); again != whole {
+		t.Errorf("the order or repeats of the keys changed the text:\n%s\n%s", whole, again)
+	}
+	for value, pattern := range patterns {
+		var alone struct {
+			Objects []struct{ ID, Pattern, Created string }
+		}
+		if err := json.Unmarshal([]byte(write(t, tlp.Unmarked, keyOf(t, value))), &alone); err != nil {
+			t.Fatal(err)
+		}
+		if got := alone.Objects[0]; got.Pattern != pattern || got.Created != "2026-01-31T09:00:00.000Z" ||
+			strings.Count(whole, got.ID) != 1 {
+			t.Errorf("%s gives %+v, want the pattern %s and an id that is once in\n%s", value, got, pattern, whole)
+		}
+	}
+}
+
+func TestIDsStayAsPublished(t *testing.T) {
+	if got := write(t, tlp.Unmarked, keyOf(t, "192.0.2.1")); !strings.Contains(got, "indicator--76edccdf-c7bf-508b-b61f-fba1af9b0797") {
+		t.Errorf("the id has changed, so receivers would see every indicator as new:\n%s", got)
+	}
+}
+
+func TestReadingBackGivesTheKeysAndTheMarking(t *testing.T) {
+	for level := tlp.Unmarked; level <= tlp.Red; level++ {
+		for _, keys := range [][]indicator.Key{indicator.Merge(allKeys(t)), nil} {
+			document, err := stix.ParseText(write(t, level, keys...))
+			if err != nil {
+				t.Fatal(err)
+			}
+			got, err := holdback.Policy{}.Apply(document)
+			if err != nil || !slices.Equal(got.Keys, keys) || got.TLP != level || len(got.Held)+len(document.Notes) > 0 {
+				t.Errorf("TLP %q read back as %+v, with the notes %q and the error %v", level, got, document.Notes, err)
+			}
+		}
+	}
+}
+
+// schemaFiles loads the OASIS schemas from the samples. Those of the types that the samples lack match nothing.
+type schemaFiles struct{ t *testing.T }
+
+func (f schemaFiles) Load(url string) (any, error) {
+	folder, name := path.Base(path.Dir(url)), path.Base(url)
+	if folder != "common" && name != "indicator.json" && name != "vulnerability.json" {
+		return false, nil
+	}
+	return jsonschema.UnmarshalJSON(bytes.NewReader(samples.Read(f.t, path.Join("stix2-schema", folder, name))))
+}
+
+func TestBundlesMeetTheSchema(t *testing.T) {
+	compiler := jsonschema.NewCompiler()
+	compiler.UseLoader(schemaFiles{t})
+	schema, err := compiler.Compile("file:///schemas/common/bundle.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	validate := func(text string) error {
+		bundle, err := jsonschema.UnmarshalJSON(strings.NewReader(text))
+		if err != nil {
+			return err
+		}
+		return schema.Validate(bundle)
+	}
+	for level := tlp.Unmarked; level <= tlp.Red; level++ {
+		for _, text := range []string{write(t, level, allKeys(t)...), write(t, level)} {
+			if err := validate(text); err != nil {
+				t.Errorf("%v\n%s", err, text)
+			}
+		}
+	}
+	if validate(strings.ReplaceAll(write(t, tlp.Red, allKeys(t)...), "valid_from", "x_from")) == nil {
+		t.Error("the schema takes an indicator with no valid_from, so it checks nothing")
+	}
+}
