@@ -23,42 +23,95 @@ linters:
     - usestdlibvars
   settings:
     depguard:
+      # Each folder may import only the folders that it lists, so a new package is covered by its folder's rule.
       rules:
-        domain:
-          files:
-            - "**/internal/blocklist/*.go"
-            - "**/internal/client/*.go"
-            - "**/internal/indicator/*.go"
-            - "**/internal/intake/indicatorfile/*.go"
-            - "**/internal/proxyconfig/*.go"
-            - "**/internal/intake/format/stix/*.go"
-            - "**/internal/intake/finding/*.go"
-            - "**/internal/intake/holdback/*.go"
-            - "**/internal/intake/*.go"
-            - "**/internal/base/parallel/*.go"
-            - "**/internal/base/radix/*.go"
-            - "**/internal/base/textcode/*.go"
-            - "**/internal/indicator/tlp/*.go"
-            - "**/internal/intake/typed/*.go"
-            - "**/internal/base/jsonwalk/*.go"
-            - "**/internal/base/xmlwalk/*.go"
-            - "**/internal/intake/format/misp/*.go"
-            - "**/internal/intake/format/openioc/*.go"
-            - "**/internal/client/taxii/*.go"
-            - "**/internal/base/memo/*.go"
-            - "**/internal/client/transport/*.go"
-            - "**/internal/client/wire/*.go"
-            - "**/internal/indicator/keyledger/*.go"
-          deny:
+        base:
+          list-mode: lax
+          files: ["**/internal/base/**", "!$test"]
+          allow:
+            - terraform-provider-threatintel/internal/base
+          deny: &outside-terraform
+            - pkg: terraform-provider-threatintel/internal
+              desc: imports run one way; see the folders in DESIGN.md
             - pkg: github.com/hashicorp/terraform-plugin-framework
-              desc: these rules are tested without Terraform
+              desc: this folder works, and is tested, without Terraform
+        indicator:
+          list-mode: lax
+          files: ["**/internal/indicator/**", "!$test"]
+          allow:
+            - terraform-provider-threatintel/internal/base
+            - terraform-provider-threatintel/internal/indicator
+          deny: *outside-terraform
+        proxyconfig:
+          list-mode: lax
+          files: ["**/internal/proxyconfig/**", "!$test"]
+          allow:
+            - terraform-provider-threatintel/internal/base
+            - terraform-provider-threatintel/internal/proxyconfig
+          deny: *outside-terraform
+        intake:
+          list-mode: lax
+          files: ["**/internal/intake/**", "!$test"]
+          allow:
+            - terraform-provider-threatintel/internal/base
+            - terraform-provider-threatintel/internal/indicator
+            - terraform-provider-threatintel/internal/intake
+          deny: *outside-terraform
+        client:
+          list-mode: lax
+          files: ["**/internal/client/**", "!$test"]
+          allow:
+            - terraform-provider-threatintel/internal/base
+            - terraform-provider-threatintel/internal/indicator
+            - terraform-provider-threatintel/internal/client
+          deny: *outside-terraform
+        exports:
+          list-mode: lax
+          files: ["**/internal/blocklist/**", "**/internal/stixexport/**", "!$test"]
+          allow:
+            - terraform-provider-threatintel/internal/base
+            - terraform-provider-threatintel/internal/indicator
+            - terraform-provider-threatintel/internal/intake
+            - terraform-provider-threatintel/internal/client
+            - terraform-provider-threatintel/internal/blocklist
+            - terraform-provider-threatintel/internal/stixexport
+          deny: *outside-terraform
         sandbox:
-          files:
-            - "**/internal/testsupport/sandbox/*.go"
-            - "!$test"
+          list-mode: lax
+          files: ["**/internal/testsupport/sandbox/**", "!$test"]
           deny:
-            - pkg: terraform-provider-threatintel/internal/client
-              desc: with shared types, the client and its stand-in could be wrong together
+            - pkg: terraform-provider-threatintel/internal
+              desc: with shared code, the client and its stand-in could be wrong together
+        tfutil:
+          list-mode: lax
+          files: ["**/internal/tfutil/**", "!$test"]
+          allow:
+            - terraform-provider-threatintel/internal/base
+            - terraform-provider-threatintel/internal/indicator
+            - terraform-provider-threatintel/internal/intake
+            - terraform-provider-threatintel/internal/client
+            - terraform-provider-threatintel/internal/tfutil
+          deny:
+            - pkg: terraform-provider-threatintel/internal
+              desc: imports run one way; see the folders in DESIGN.md
+        terraform-types:
+          list-mode: lax
+          files: ["**/internal/resources/**", "**/internal/datasources/**", "**/internal/functions/**", "!$test"]
+          deny:
+            - pkg: terraform-provider-threatintel/internal/provider
+              desc: the provider imports its types
+            - pkg: terraform-provider-threatintel/internal/datasources
+              desc: what two kinds of type share belongs in tfutil or below
+            - pkg: terraform-provider-threatintel/internal/functions
+              desc: what two kinds of type share belongs in tfutil or below
+            - pkg: terraform-provider-threatintel/internal/resources
+              desc: what two kinds of type share belongs in tfutil or below
+        released:
+          list-mode: lax
+          files: ["**/internal/**", "!**/internal/testsupport/**", "!$test"]
+          deny:
+            - pkg: terraform-provider-threatintel/internal/testsupport
+              desc: test support stays out of the released binary
     nolintlint:
       require-explanation: true
       require-specific: true
