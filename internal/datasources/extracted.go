@@ -7,9 +7,9 @@ import (
 	"terraform-provider-threatintel/internal/client/wire"
 	"terraform-provider-threatintel/internal/indicator"
 	"terraform-provider-threatintel/internal/indicator/tlp"
-	"terraform-provider-threatintel/internal/intake"
 	"terraform-provider-threatintel/internal/intake/finding"
 	"terraform-provider-threatintel/internal/intake/holdback"
+	intake "terraform-provider-threatintel/internal/intake/old"
 	"terraform-provider-threatintel/internal/tfutil/diagnose"
 )
 

@@ -10,9 +10,9 @@ import (
 	"terraform-provider-threatintel/internal/client/wire"
 	"terraform-provider-threatintel/internal/indicator"
 	"terraform-provider-threatintel/internal/indicator/tlp"
-	"terraform-provider-threatintel/internal/intake"
 	"terraform-provider-threatintel/internal/intake/holdback"
 	"terraform-provider-threatintel/internal/intake/indicatorfile"
+	intake "terraform-provider-threatintel/internal/intake/old"
 	"terraform-provider-threatintel/internal/tfutil/diagnose"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"terraform-provider-threatintel/internal/client"
 	"terraform-provider-threatintel/internal/indicator"
-	"terraform-provider-threatintel/internal/intake"
+	intake "terraform-provider-threatintel/internal/intake/old"
 )
 
 // Arguments that several data sources share.

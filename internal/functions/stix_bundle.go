@@ -14,8 +14,8 @@ import (
 
 	"terraform-provider-threatintel/internal/indicator"
 	"terraform-provider-threatintel/internal/indicator/tlp"
-	"terraform-provider-threatintel/internal/intake"
 	"terraform-provider-threatintel/internal/intake/holdback"
+	intake "terraform-provider-threatintel/internal/intake/old"
 	"terraform-provider-threatintel/internal/stixexport"
 	"terraform-provider-threatintel/internal/tfutil/validate"
 )

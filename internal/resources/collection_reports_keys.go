@@ -13,8 +13,8 @@ import (
 
 	"terraform-provider-threatintel/internal/indicator"
 	"terraform-provider-threatintel/internal/indicator/tlp"
-	"terraform-provider-threatintel/internal/intake"
 	"terraform-provider-threatintel/internal/intake/holdback"
+	intake "terraform-provider-threatintel/internal/intake/old"
 	"terraform-provider-threatintel/internal/tfutil/diagnose"
 	"terraform-provider-threatintel/internal/tfutil/validate"
 )

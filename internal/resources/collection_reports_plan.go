@@ -13,8 +13,8 @@ import (
 	"terraform-provider-threatintel/internal/client"
 	"terraform-provider-threatintel/internal/indicator"
 	"terraform-provider-threatintel/internal/indicator/keyledger"
-	"terraform-provider-threatintel/internal/intake"
 	"terraform-provider-threatintel/internal/intake/holdback"
+	intake "terraform-provider-threatintel/internal/intake/old"
 	"terraform-provider-threatintel/internal/tfutil/diagnose"
 )
 

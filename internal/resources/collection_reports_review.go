@@ -10,8 +10,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-threatintel/internal/indicator"
-	"terraform-provider-threatintel/internal/intake"
 	"terraform-provider-threatintel/internal/intake/holdback"
+	intake "terraform-provider-threatintel/internal/intake/old"
 )
 
 // This file makes the results that a reviewer reads: last_added and held_back.

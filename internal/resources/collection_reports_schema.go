@@ -11,7 +11,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-threatintel/internal/intake"
+	intake "terraform-provider-threatintel/internal/intake/old"
 	"terraform-provider-threatintel/internal/tfutil/validate"
 )
 

@@ -17,8 +17,8 @@ import (
 
 	"terraform-provider-threatintel/internal/client"
 	"terraform-provider-threatintel/internal/indicator/tlp"
-	"terraform-provider-threatintel/internal/intake"
 	"terraform-provider-threatintel/internal/intake/indicatorfile"
+	intake "terraform-provider-threatintel/internal/intake/old"
 	"terraform-provider-threatintel/internal/tfutil/validate"
 )
 

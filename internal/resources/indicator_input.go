@@ -8,8 +8,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-threatintel/internal/indicator"
-	"terraform-provider-threatintel/internal/intake"
 	"terraform-provider-threatintel/internal/intake/indicatorfile"
+	intake "terraform-provider-threatintel/internal/intake/old"
 	"terraform-provider-threatintel/internal/tfutil/diagnose"
 )
 

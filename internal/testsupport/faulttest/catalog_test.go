@@ -16,7 +16,7 @@ import (
 	"terraform-provider-threatintel/internal/testsupport/sandbox"
 )
 
-const examples = "../../examples/"
+const examples = "../../../examples/"
 
 func TestEveryDataSourceGivesTheRightResultOrAnError(t *testing.T) {
 	t.Parallel()

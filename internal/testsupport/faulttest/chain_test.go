@@ -23,7 +23,7 @@ resource "threatintel_collection_reports" "two_batches" {
 
 resource "threatintel_collection_stix" "file" {
   collection_id = threatintel_collection.new.id
-  source        = "../../examples/resources/threatintel_collection_stix/campaign.xml"
+  source        = "../../../examples/resources/threatintel_collection_stix/campaign.xml"
 }
 
 resource "threatintel_collection_link" "link" {
