@@ -1,4 +1,4 @@
-// Package client holds the endpoints and records of the threat intelligence API, the identity service and the RSS host.
+// Package client holds the endpoints and records of the threat intelligence API, the identity service, the RSS host and TAXII 2 servers.
 //
 // A record is declared once: its json tags name the service's fields, and its tfsdk and doc tags
 // name and describe them for users. Records are shared between equal reads, so treat them as read-only.
@@ -19,6 +19,7 @@ type Config struct {
 	BaseURL, APIKey, APIPassword         Setting
 	IDPURL, IDPClientID, IDPClientSecret Setting
 	RSSURL, TAXIIPath                    Setting
+	TAXII2                               TAXII2Server
 
 	// Unknown lists the settings that every request depends on and that are not known until apply.
 	Unknown []Setting
@@ -51,7 +52,7 @@ type Client struct {
 func New(config Config) *Client {
 	c := &Client{
 		config:     config,
-		network:    transport.NewNetwork(config.RootCAs, config.MaxConcurrency),
+		network:    transport.NewNetwork(config.RootCAs, nil, config.MaxConcurrency),
 		secrets:    &transport.Secrets{},
 		budget:     transport.NewBudget(config.MaxRecords),
 		memo:       memo.New(IsNotFound),
@@ -94,6 +95,11 @@ func (c *Client) newTransport(service Service) transport.Send {
 		o.Probe = c.probeAPI
 	case EventsAPI:
 		o.Credentials = transport.Bearer(c.requestToken, c.secrets)
+	case TAXII2:
+		o.Credentials = c.config.TAXII2.credentials(c.secrets)
+		if certificate := c.config.TAXII2.Certificate; certificate != nil {
+			o.Network = transport.NewNetwork(c.config.RootCAs, certificate, c.config.MaxConcurrency)
+		}
 	}
 	return transport.New(o)
 }

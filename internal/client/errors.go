@@ -25,6 +25,7 @@ const (
 	ThreatAPI     = transport.ThreatAPI
 	EventsAPI     = transport.EventsAPI
 	TokenEndpoint = transport.TokenEndpoint
+	TAXII2        = transport.TAXII2
 	RSS           = transport.RSS
 	Public        = transport.Public
 )

@@ -31,6 +31,7 @@ func (c *Client) target(r request) (string, error) {
 
 // exchange returns an answer that proves the request done, with its status and header. It neither remembers nor counts it: see get.
 func (c *Client) exchange(ctx context.Context, r request) (transport.Answer, error) {
+	r.service = c.serving(r.service)
 	target, err := c.target(r)
 	if err != nil {
 		return transport.Answer{}, err

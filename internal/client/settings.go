@@ -13,7 +13,12 @@ type Setting struct {
 	Variable string // the environment variable that stands in for it, if any
 	Value    string
 	Unknown  bool // not known until apply
+
+	// OnlyFor is set if Variable has a value that was left out, since it belongs to the address in this other variable.
+	OnlyFor string
 }
+
+func (s Setting) isGiven() bool { return s.Value != "" || s.Unknown }
 
 // SettingsError says that the provider block lacks something that a request needs.
 type SettingsError struct {
@@ -30,11 +35,13 @@ func IsDeferred(err error) bool {
 
 // settings returns what a service needs, its address first.
 func (c *Client) settings(service Service) []Setting {
-	switch service {
+	switch c.serving(service) {
 	case ThreatAPI:
 		return []Setting{c.config.BaseURL, c.config.APIKey, c.config.APIPassword}
 	case EventsAPI, TokenEndpoint:
 		return []Setting{c.config.IDPURL, c.config.IDPClientID, c.config.IDPClientSecret}
+	case TAXII2:
+		return c.config.TAXII2.needed()
 	case RSS:
 		return []Setting{c.config.RSSURL}
 	default:

@@ -9,7 +9,7 @@ import (
 	"terraform-provider-threatintel/internal/client/wire"
 )
 
-// TAXII2Root is the path of an API root under base_url. It is empty where base_url is the root itself.
+// TAXII2Root is the path of an API root under the server's address. It is empty where that address is the root itself.
 type TAXII2Root []string
 
 // ParseTAXII2Root reads a path such as /taxii2.
@@ -17,13 +17,16 @@ func ParseTAXII2Root(text string) (TAXII2Root, error) {
 	root := strings.FieldsFunc(strings.TrimSpace(text), func(r rune) bool { return r == '/' })
 	climbs := slices.ContainsFunc(root, func(segment string) bool { return strings.Trim(segment, ". ") == "" })
 	if climbs || strings.TrimSpace(text) == "" || strings.ContainsAny(text, "?#") || strings.Contains(text, "://") {
-		return nil, errors.New("give only a path under base_url, such as /taxii2, or / where base_url is the API root")
+		return nil, errors.New("give only a path, such as /taxii2, or / where taxii2_url is the API root itself. The host goes in taxii2_url")
 	}
 	return root, nil
 }
 
+// request is a GET under the root. Its 404 proves nothing: TAXII says "none" with an empty list.
 func (root TAXII2Root) request(path ...string) request {
-	return threatAPI(slices.Concat(root, path)...)
+	r := request{service: TAXII2, path: slices.Concat(root, path)}
+	r.Tiered, r.NoAbsence = true, true
+	return r
 }
 
 // TAXII2Collection describes a collection of a TAXII 2 server.

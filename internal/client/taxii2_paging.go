@@ -43,7 +43,6 @@ type taxii2Position struct {
 }
 
 func newTAXII2List(c *Client, r request, ofObjects bool) *taxii2List {
-	r.Tiered, r.NoAbsence = true, true // Another maker's server has none of the paths that would prove a 404.
 	endpoint := taxii2Endpoint{client: c, request: r.limitedTo(finding.MaxSize), ofObjects: ofObjects}
 	return &taxii2List{taxii2Endpoint: endpoint, more: true, seen: map[[sha256.Size]byte]bool{}}
 }

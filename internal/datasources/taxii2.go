@@ -19,11 +19,12 @@ import (
 	"terraform-provider-threatintel/internal/tfutil/diagnose"
 )
 
-const taxii2Note = " It speaks TAXII 2.1 and 2.0, so with another `base_url` it reads any standard server " +
-	"that takes a user name and password. See [Follow a TAXII 2 feed](../guides/taxii2-feeds.md)."
+const taxii2Note = " It speaks TAXII 2.1 and 2.0, so with the provider's `taxii2_url` it reads any standard server. " +
+	"See [Follow a TAXII 2 feed](../guides/taxii2-feeds.md)."
 
 var (
-	taxii2Root = text("root", "Path of the API root under `base_url`. Default `/taxii2`. Give `/` where `base_url` is the root.",
+	taxii2Root = text("root", "Path of the API root under `taxii2_url`, or else `base_url`. Default `/taxii2`. "+
+		"Give `/` where that address is the root.",
 		client.ParseTAXII2Root).or(client.TAXII2Root{"taxii2"})
 	taxii2Collection = text("collection_id", "Id of the collection, as `threatintel_taxii2_collections` lists it.",
 		client.ParseSegment).required()
@@ -47,7 +48,7 @@ func taxii2Collections() datasource.DataSource {
 		fetch: func(ctx context.Context, r *read) (result, error) {
 			collections, err := r.client.TAXII2Collections(ctx, taxii2Root.of(r))
 			return result{collections}, explainTAXII2(err, taxii2Root.name,
-				"Check base_url and root, which names an API root, not discovery.")
+				"Check taxii2_url (or base_url) and root, which names an API root, not discovery.")
 		},
 	})
 }

@@ -43,6 +43,13 @@ type block struct {
 	KnownGood         types.List   `tfsdk:"known_good"`
 	KnownGoodFiles    types.List   `tfsdk:"known_good_files"`
 	BuiltinKnownGood  types.Bool   `tfsdk:"builtin_known_good"`
+
+	TAXII2URL             types.String `tfsdk:"taxii2_url"`
+	TAXII2Username        types.String `tfsdk:"taxii2_username"`
+	TAXII2Password        types.String `tfsdk:"taxii2_password"`
+	TAXII2Token           types.String `tfsdk:"taxii2_token"`
+	TAXII2CertificateFile types.String `tfsdk:"taxii2_certificate_file"`
+	TAXII2KeyFile         types.String `tfsdk:"taxii2_key_file"`
 }
 
 func (p *threatIntel) Schema(_ context.Context, _ provider.SchemaRequest, resp *provider.SchemaResponse) {
@@ -63,6 +70,15 @@ func (p *threatIntel) Schema(_ context.Context, _ provider.SchemaRequest, resp *
 			"idp_client_secret": secret("Secret of that API client." + fromEnvironment("idp_client_secret")),
 			"rss_url": text("HTTPS address of the host of the RSS feeds, without `/rss`. It is sent no credentials."+
 				fromEnvironment("rss_url"), https),
+			"taxii2_url": text("HTTPS address of a TAXII 2 server, which all `threatintel_taxii2_*` types then use in place of `base_url`. "+
+				"It is sent only the `taxii2_*` credentials, or none."+fromEnvironment("taxii2_url"), https),
+			"taxii2_username": text("User name for `taxii2_url`, sent by Basic authentication." + fromEnvironment("taxii2_username")),
+			"taxii2_password": secret("Password of `taxii2_username`." + fromEnvironment("taxii2_password")),
+			"taxii2_token":    secret("Bearer token for `taxii2_url`, in place of a user name and password." + fromEnvironment("taxii2_token")),
+			"taxii2_certificate_file": text("Path of a PEM client certificate for `taxii2_url`. It may be used beside a password or a token." +
+				fromEnvironment("taxii2_certificate_file")),
+			"taxii2_key_file": text("Path of that certificate's unencrypted PEM key, if the key has a file of its own." +
+				fromEnvironment("taxii2_key_file")),
 			"ca_file": text("Path of a PEM file of root certificates to trust beside the system's." + fromEnvironment("ca_file")),
 			"taxii_path": text(fmt.Sprintf("Path of the TAXII 1.1 endpoint under `base_url`. Default `%s`.", defaultTAXIIPath),
 				validate.Parses("a path", client.ParseTAXIIPath)),

@@ -25,15 +25,17 @@ type resolver struct {
 
 func (b block) resolve() (client.Config, diag.Diagnostics) {
 	var r resolver
+	baseURL, idpURL := r.address("base_url", b.BaseURL), r.address("idp_url", b.IDPURL)
 	config := client.Config{
-		BaseURL:           r.address("base_url", b.BaseURL),
-		APIKey:            setting("api_key", b.APIKey),
-		APIPassword:       setting("api_password", b.APIPassword),
-		IDPURL:            r.address("idp_url", b.IDPURL),
-		IDPClientID:       setting("idp_client_id", b.IDPClientID),
-		IDPClientSecret:   setting("idp_client_secret", b.IDPClientSecret),
+		BaseURL:           baseURL,
+		APIKey:            credential(baseURL, "api_key", b.APIKey),
+		APIPassword:       credential(baseURL, "api_password", b.APIPassword),
+		IDPURL:            idpURL,
+		IDPClientID:       credential(idpURL, "idp_client_id", b.IDPClientID),
+		IDPClientSecret:   credential(idpURL, "idp_client_secret", b.IDPClientSecret),
 		RSSURL:            r.address("rss_url", b.RSSURL),
 		TAXIIPath:         taxiiPath(b.TAXIIPath),
+		TAXII2:            r.taxii2(b),
 		RootCAs:           r.roots(setting("ca_file", b.CAFile)),
 		RequestsPerMinute: r.count("requests_per_minute", b.RequestsPerMinute, defaultRequestsPerMinute),
 		MaxConcurrency:    r.count("max_concurrency", b.MaxConcurrency, defaultMaxConcurrency),
@@ -84,10 +86,8 @@ func (r *resolver) roots(file client.Setting) *x509.CertPool {
 	if file.Value == "" {
 		return nil
 	}
-	pem, err := os.ReadFile(file.Value)
-	if err != nil {
-		// The cause alone: the "path" may be PEM text, key and all, given by mistake.
-		r.refuse(file, fmt.Errorf("the file cannot be read (%w). Give the path of a PEM file, not its content", errors.Unwrap(err)))
+	pem, ok := r.readPEM(file)
+	if !ok {
 		return nil
 	}
 	pool, err := x509.SystemCertPool()
@@ -98,6 +98,15 @@ func (r *resolver) roots(file client.Setting) *x509.CertPool {
 		r.refuse(file, fmt.Errorf("%s holds no PEM certificate", file.Value))
 	}
 	return pool
+}
+
+func (r *resolver) readPEM(file client.Setting) ([]byte, bool) {
+	pem, err := os.ReadFile(file.Value)
+	if err != nil {
+		// The cause alone: the "path" may be PEM text, key and all, given by mistake.
+		r.refuse(file, fmt.Errorf("the file cannot be read (%w). Give the path of a PEM file, not its content", errors.Unwrap(err)))
+	}
+	return pem, err == nil
 }
 
 func (r *resolver) count(argument string, value types.Int64, fallback int) int {

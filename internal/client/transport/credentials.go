@@ -55,7 +55,8 @@ func authorizing(credentials Credentials) layer {
 	}
 }
 
-type basic string
+// fixed is a header that is the same for the whole run.
+type fixed string
 
 // Basic is a key and a password, which it adds to the secrets.
 func Basic(key, password string, secrets *Secrets) Credentials {
@@ -64,11 +65,17 @@ func Basic(key, password string, secrets *Secrets) Credentials {
 	if key != "" {
 		secrets.Add(encoded)
 	}
-	return basic("Basic " + encoded)
+	return fixed("Basic " + encoded)
 }
 
-func (b basic) header(context.Context) (string, error) { return string(b), nil }
-func (b basic) renew(string) bool                      { return false }
+// Token is a bearer token that cannot be renewed, which it adds to the secrets.
+func Token(token string, secrets *Secrets) Credentials {
+	secrets.Add(token)
+	return fixed(bearerPrefix + token)
+}
+
+func (f fixed) header(context.Context) (string, error) { return string(f), nil }
+func (f fixed) renew(string) bool                      { return false }
 
 // TokenSource asks for a new access token.
 type TokenSource func(context.Context) (token string, life time.Duration, err error)

@@ -3,7 +3,9 @@ package transport
 import (
 	"errors"
 	"fmt"
+	"net"
 	"net/http"
+	"strings"
 	"time"
 )
 
@@ -61,6 +63,12 @@ func (e *ConnectionError) Error() string {
 }
 
 func (e *ConnectionError) Unwrap() error { return e.Err }
+
+// WantsCertificate reports whether the server ended the TLS handshake over the client's certificate, or the lack of one.
+func (e *ConnectionError) WantsCertificate() bool {
+	alert, ok := errors.AsType[*net.OpError](e.Err)
+	return ok && alert.Op == "remote error" && strings.Contains(alert.Err.Error(), "certificate")
+}
 
 // AnswerError is an answer that cannot be used: malformed, too large, or a redirect that is not safe.
 type AnswerError struct {

@@ -61,8 +61,8 @@ func retryable(r Request, err error) bool {
 	if lookup, ok := errors.AsType[*net.DNSError](err); ok && lookup.IsNotFound {
 		return false
 	}
-	_, broken := errors.AsType[*ConnectionError](err)
-	return broken && !errors.Is(err, context.Canceled) && !errors.Is(err, http.ErrSchemeMismatch)
+	connection, broken := errors.AsType[*ConnectionError](err)
+	return broken && !connection.WantsCertificate() && !errors.Is(err, context.Canceled) && !errors.Is(err, http.ErrSchemeMismatch)
 }
 
 func isTemporary(status int) bool {

@@ -23,6 +23,7 @@ const (
 	ThreatAPI Service = iota
 	EventsAPI
 	TokenEndpoint
+	TAXII2
 	RSS
 	Public
 )
@@ -114,9 +115,13 @@ func New(o Options) Send {
 }
 
 // NewNetwork returns a pool of connections that speak TLS 1.2 or newer. Nil roots mean the system's.
-func NewNetwork(roots *x509.CertPool, connectionsPerHost int) http.RoundTripper {
+// Any host that asks is shown the certificate, so a pool that has one must serve one host alone.
+func NewNetwork(roots *x509.CertPool, certificate *tls.Certificate, connectionsPerHost int) http.RoundTripper {
 	pool := cleanhttp.DefaultPooledTransport()
 	pool.TLSClientConfig = &tls.Config{MinVersion: tls.VersionTLS12, RootCAs: roots}
+	if certificate != nil {
+		pool.TLSClientConfig.GetClientCertificate = func(*tls.CertificateRequestInfo) (*tls.Certificate, error) { return certificate, nil }
+	}
 	pool.MaxConnsPerHost, pool.MaxIdleConnsPerHost, pool.MaxIdleConns = connectionsPerHost, connectionsPerHost, 0
 	return pool
 }

@@ -16,6 +16,7 @@ import (
 
 // authority is a one-off CA and the server certificate that it signed. Neither private key is ever written down.
 type authority struct {
+	root    *tls.Certificate
 	leaf    tls.Certificate
 	roots   *x509.CertPool
 	file    string
@@ -38,7 +39,7 @@ func newAuthority(dir string) (*authority, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := &authority{leaf: *leaf, roots: x509.NewCertPool()}
+	a := &authority{root: root, leaf: *leaf, roots: x509.NewCertPool()}
 	a.roots.AddCert(root.Leaf)
 	if err := a.save(dir, root.Leaf); err != nil {
 		a.cleanUp()

@@ -107,6 +107,8 @@ type Quirks struct {
 
 	// TAXII2 says which kind of TAXII 2 server answers.
 	TAXII2 TAXII2Style
+	// TAXII2Login says which login it takes.
+	TAXII2Login TAXII2Login
 	// TAXII2PageSize is its largest page; 0 means 100.
 	TAXII2PageSize int
 

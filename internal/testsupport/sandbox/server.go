@@ -97,12 +97,15 @@ func Start(options Options) (*Server, error) {
 		ConnState:         s.traffic.countConnection,
 		ErrorLog:          log.New(errorLog{}, "sandbox: ", 0),
 	}
-	secured := tls.NewListener(listener, &tls.Config{
+	security := &tls.Config{
 		Certificates: []tls.Certificate{authority.leaf},
 		MinVersion:   tls.VersionTLS12,
 		NextProtos:   []string{"http/1.1"}, // One request a connection at a time, so that they can be counted and dropped.
-	})
-	go func() { _ = s.http.Serve(secured) }()
+	}
+	if options.Quirks.TAXII2Login == TAXII2ByCertificate {
+		security.ClientAuth, security.ClientCAs = tls.RequireAndVerifyClientCert, authority.roots
+	}
+	go func() { _ = s.http.Serve(tls.NewListener(listener, security)) }()
 	return s, nil
 }
 

@@ -58,13 +58,17 @@ func explain(err error) (summary, advice string) {
 		return "TLS certificate not trusted",
 			"Check the address. If a private authority signed the certificate, name its PEM file in ca_file or THREATINTEL_CA_FILE."
 	}
-	if _, ok := errors.AsType[*client.ConnectionError](err); ok {
+	if connection, ok := errors.AsType[*client.ConnectionError](err); ok {
+		if connection.WantsCertificate() {
+			return "Client certificate refused",
+				"The server wants a certificate that it trusts. Only taxii2_url is shown one, from taxii2_certificate_file."
+		}
 		return "Connection failed",
 			"Check the address, the network and HTTPS_PROXY. For a slow service, raise request_timeout or max_retries."
 	}
 	if _, ok := errors.AsType[*client.AnswerError](err); ok {
 		return "Unexpected answer from the service", "The answer was not used. Run again. If it repeats, " +
-			"check that base_url, idp_url or rss_url is the address of the API itself, with its path."
+			"check that base_url, idp_url, rss_url or taxii2_url is the address of the API itself, with its path."
 	}
 	return "", ""
 }
@@ -101,6 +105,8 @@ func explainRefusal(answer *client.StatusError) (summary, advice string) {
 	const (
 		threatArguments = "api_key and api_password (THREATINTEL_API_KEY, THREATINTEL_API_PASSWORD)"
 		eventsArguments = "idp_client_id and idp_client_secret (THREATINTEL_IDP_CLIENT_ID, THREATINTEL_IDP_CLIENT_SECRET)"
+		taxii2Arguments = "taxii2_username and taxii2_password, taxii2_token, or taxii2_certificate_file. " +
+			"Where THREATINTEL_TAXII2_URL is set, the environment's credentials go to that host and port alone."
 	)
 	unauthorized, forbidden := answer.Status == http.StatusUnauthorized, answer.Status == http.StatusForbidden
 	switch service := answer.Service; {
@@ -116,6 +122,10 @@ func explainRefusal(answer *client.StatusError) (summary, advice string) {
 			", and that the client has the readReports entitlement."
 	case service == client.EventsAPI && forbidden:
 		return "Access denied", "Give the API client the readReports entitlement (or manageReports) in the identity service's console."
+	case service == client.TAXII2 && unauthorized:
+		return "Wrong credentials", "Check " + taxii2Arguments
+	case service == client.TAXII2 && forbidden:
+		return "Access denied", "The login may not use this, or the server needs another. Check " + taxii2Arguments
 	case unauthorized || forbidden:
 		return "Access denied", "No credentials are sent to this address, and it asks for some. Check " + addressSetting(service) + "."
 	}
@@ -128,6 +138,8 @@ func addressSetting(service client.Service) string {
 		return "base_url (THREATINTEL_BASE_URL), which may need a path such as /api"
 	case client.EventsAPI, client.TokenEndpoint:
 		return "idp_url (THREATINTEL_IDP_URL)"
+	case client.TAXII2:
+		return "taxii2_url (THREATINTEL_TAXII2_URL) and root"
 	case client.RSS:
 		return "rss_url (THREATINTEL_RSS_URL)"
 	default:
@@ -138,7 +150,11 @@ func addressSetting(service client.Service) string {
 func settingsError(action string, problem *client.SettingsError) diag.Diagnostic {
 	lines := []string{"Could not " + action + "."}
 	for _, setting := range problem.Missing {
-		lines = append(lines, "Set "+setting.Argument+" in the provider block, or the environment variable "+setting.Variable+".")
+		otherwise := ", or the environment variable " + setting.Variable + "."
+		if setting.OnlyFor != "" {
+			otherwise = ". " + setting.Variable + " is sent only to the host and port in " + setting.OnlyFor + ", and this block names another."
+		}
+		lines = append(lines, "Set "+setting.Argument+" in the provider block"+otherwise)
 	}
 	for _, setting := range problem.Unknown {
 		lines = append(lines, setting.Argument+" is not known until apply. "+
