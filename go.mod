@@ -19,6 +19,7 @@ require (
 	github.com/natefinch/atomic v1.0.1
 	github.com/santhosh-tekuri/jsonschema/v6 v6.0.3
 	github.com/vmihailenco/msgpack/v5 v5.4.1
+	github.com/weppos/publicsuffix-go v0.50.4
 	github.com/xuri/excelize/v2 v2.11.0
 	github.com/zclconf/go-cty v1.18.1
 	github.com/zitadel/oidc/v3 v3.53.0

@@ -14,9 +14,9 @@ type addressSet struct {
 	firsts, lasts []uint32
 }
 
-func setOf(blocks []netip.Prefix) addressSet {
+func setOf[Value any](blocks map[netip.Prefix]Value) addressSet {
 	var builder netipx.IPSetBuilder
-	for _, block := range blocks {
+	for block := range blocks {
 		builder.AddPrefix(block)
 	}
 	var set addressSet
@@ -38,7 +38,18 @@ func (s addressSet) contains(addr netip.Addr) bool {
 	if !addr.Is4() {
 		return addr.IsValid() && s.all.Contains(addr)
 	}
-	wanted := number(addr)
+	return s.containsIPv4(number(addr))
+}
+
+func (s addressSet) containsIPv4(wanted uint32) bool {
 	i, _ := slices.BinarySearch(s.lasts, wanted)
 	return i < len(s.lasts) && s.firsts[i] <= wanted
+}
+
+// narrowestAround gives the value of the narrowest block that holds the address, or else the zero value.
+func narrowestAround[Value any](addr netip.Addr, blocks map[netip.Prefix]Value) (value Value) {
+	for bits, found := addr.BitLen(), false; bits >= 0 && !found; bits-- {
+		value, found = blocks[netip.PrefixFrom(addr, bits).Masked()]
+	}
+	return value
 }

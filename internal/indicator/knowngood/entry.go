@@ -2,10 +2,8 @@ package knowngood
 
 import (
 	"errors"
-	"maps"
 	"net/netip"
 	"regexp"
-	"slices"
 	"strings"
 
 	"terraform-provider-threatintel/internal/indicator"
@@ -97,16 +95,14 @@ func (b *Builder) Add(e Entry, source string) {
 
 // Set returns what was added, with or without the built-in list. The Builder must not be used afterwards.
 func (b *Builder) Set(builtIn bool) *Set {
-	set := &Set{entries: b.entries, builtIn: builtIn, addresses: setOf(slices.Collect(maps.Keys(b.blocks))), parents: map[string]*entry{}}
+	set := &Set{entries: b.entries, addresses: setOf(b.blocks), parents: map[string]*entry{}}
 	for _, listed := range []map[string]*entry{b.domains, b.names} {
 		for name, written := range listed {
 			set.addParents(name, written)
 		}
 	}
 	if builtIn {
-		for _, name := range resolverNames {
-			set.addParents(name, &entry{text: name, source: "the built-in list"})
-		}
+		set.builtIn = loadBuiltIn()
 	}
 	return set
 }

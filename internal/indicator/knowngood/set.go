@@ -1,4 +1,4 @@
-// Package knowngood tells which values must never be filed or blocked: those on the user's own lists, and on a short built-in one.
+// Package knowngood tells which values must never be filed or blocked: those on the user's own lists, and on a built-in one.
 package knowngood
 
 import (
@@ -6,7 +6,6 @@ import (
 	"net/netip"
 	"slices"
 
-	"terraform-provider-threatintel/internal/base/parallel"
 	"terraform-provider-threatintel/internal/indicator"
 )
 
@@ -23,7 +22,7 @@ const (
 // Set is safe for concurrent use. A nil Set covers nothing.
 type Set struct {
 	entries
-	builtIn   bool
+	builtIn   *builtInList      // nil if it is switched off
 	addresses addressSet        // all of entries.blocks
 	parents   map[string]*entry // the domains above a listed name
 }
@@ -51,24 +50,36 @@ func (s *Set) Covers(key indicator.Key) Origin {
 	if s == nil {
 		return None
 	}
+	if number, isIPv4 := indicator.CanonicalIPv4(key.Value); isIPv4 && len(s.patterns) == 0 {
+		return s.coversIPv4(number)
+	}
 	host := key.Host()
 	switch {
 	case s.addresses.contains(host.Addr), s.byName(key, host) != nil, s.matchesPattern(key):
 		return Own
-	case s.builtIn && builtInGroup(key, host) != "":
+	case s.builtIn.covers(key, host):
 		return BuiltIn
 	}
 	return None
 }
 
-// CoversEach is Covers for keyAt(0) up to keyAt(count-1), on every core.
+// coversIPv4 is the short way for the keys that fill the longest lists.
+func (s *Set) coversIPv4(number uint32) Origin {
+	switch {
+	case s.addresses.containsIPv4(number):
+		return Own
+	case s.builtIn != nil && s.builtIn.addresses.containsIPv4(number):
+		return BuiltIn
+	}
+	return None
+}
+
+// CoversEach is Covers for keyAt(0) up to keyAt(count-1).
 func (s *Set) CoversEach(count int, keyAt func(int) indicator.Key) []Origin {
 	origins := make([]Origin, count)
-	parallel.Parts(count, func(from, to int) {
-		for i := from; i < to; i++ {
-			origins[i] = s.Covers(keyAt(i))
-		}
-	})
+	for i := range origins {
+		origins[i] = s.Covers(keyAt(i))
+	}
 	return origins
 }
 
@@ -80,13 +91,13 @@ func (s *Set) Why(key indicator.Key) string {
 	case Own:
 		return s.ownEntry(key, host).String()
 	case BuiltIn:
-		return "the built-in list (" + builtInGroup(key, host) + ")"
+		return "the built-in list (" + s.builtIn.groupOf(key, host) + ")"
 	default:
 		return ""
 	}
 }
 
-// WhyBelow names an entry that lies below the domain, or is empty. A DNS filter that blocks the domain blocks that entry too.
+// WhyBelow names an own entry that lies below the domain, or is empty. A DNS filter that blocks the domain blocks that entry too.
 func (s *Set) WhyBelow(domain string) string {
 	if s == nil || s.parents[domain] == nil {
 		return ""
@@ -100,8 +111,8 @@ func (s *Set) Blocks() []netip.Prefix {
 		return nil
 	}
 	blocks := s.addresses.all.Prefixes()
-	if s.builtIn {
-		blocks = slices.Concat(blocks, localAddresses, publicResolvers)
+	if s.builtIn != nil {
+		blocks = append(blocks, s.builtIn.addresses.all.Prefixes()...)
 	}
 	return blocks
 }
@@ -132,10 +143,8 @@ func (s *Set) matchesPattern(key indicator.Key) bool {
 
 // ownEntry finds the entry behind a match. It is slower than Covers, which need not know.
 func (s *Set) ownEntry(key indicator.Key, host indicator.Host) *entry {
-	for bits := host.Addr.BitLen(); host.Addr.IsValid() && bits >= 0; bits-- {
-		if found := s.blocks[netip.PrefixFrom(host.Addr, bits).Masked()]; found != nil {
-			return found
-		}
+	if found := narrowestAround(host.Addr, s.blocks); found != nil {
+		return found
 	}
 	for _, list := range s.patterns {
 		if list.covers(key) {

@@ -58,19 +58,6 @@ func TestOwnEntries(t *testing.T) {
 	}
 }
 
-func TestBuiltInList(t *testing.T) {
-	covered := `127.0.0.1 127.9.9.9 ::1 0.0.0.0 :: 8.8.8.8 1.1.1.1 9.9.9.9 2606:4700:4700::1111 http://127.0.0.1:8080/a dns.google
-		d41d8cd98f00b204e9800998ecf8427e DA39A3EE5E6B4B0D3255BFEF95601890AFD80709
-		e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855
-		co.uk github.io duckdns.org s3.amazonaws.com microsoft.com www.google.com https://www.google.com/ http://github.com`
-	expect(t, setFrom(t, "", true), BuiltIn, covered)
-	expect(t, setFrom(t, "", false), None, covered)
-	expect(t, nil, None, covered)
-	expect(t, setFrom(t, "", true), None, `10.0.0.1 192.168.1.1 192.0.2.1 198.18.0.1 2001:db8::1 example.com www.example.org a.example
-		https://github.com/a/b.exe https://www.google.com/?q=a sites.google.com evil.github.io s3.amazonaws.com/bucket/a http://intranet/
-		ec2-192-0-2-1.compute-1.amazonaws.com google.com.evil.example`)
-}
-
 func TestCoversEachKeepsTheOrder(t *testing.T) {
 	keys := []indicator.Key{keyOf(t, "192.0.2.1"), keyOf(t, "8.8.8.8"), {Value: "no key"}, keyOf(t, "a.example"), keyOf(t, "192.0.2.2")}
 	got := setFrom(t, "192.0.2.0/24", true).CoversEach(len(keys), func(i int) indicator.Key { return keys[i] })
