@@ -31,6 +31,7 @@ var worthTrying = [][2]string{
 	{"Hosts", list(sandbox.BotnetHost, sandbox.CleanHost)},
 	{"Vulnerability", sandbox.CVE},
 	{"TAXII collections", list("ti.c2server.ipv4", "ti.phishing.url")},
+	{"TAXII 2 collections to write, at root " + sandbox.SharingRoot, list(sandbox.TAXII2Shared, sandbox.TAXII2Inbox)},
 }
 
 func list(values ...string) string { return strings.Join(values, ", ") }

@@ -23,6 +23,7 @@ func parseFlags(args []string) sandbox.Options {
 	set.BoolVar(&o.GenerateIPReports, "generate-ip-reports", false, "give every address a report")
 	collectionFlags(set, &o.Quirks)
 	feedFlags(set, &o.Quirks)
+	sharingFlags(set, &o.Quirks.Sharing)
 	_ = set.Parse(args)
 	if set.NArg() > 0 || o.Dir == "" {
 		fmt.Fprintln(os.Stderr, "sandbox takes only flags, and -dir must name a folder")
@@ -69,6 +70,16 @@ func feedFlags(set *flag.FlagSet, q *sandbox.Quirks) {
 	count(set, &q.TAXIIRetries, "taxii-retries", 0, "RETRY answers before each poll is served")
 	set.BoolVar(&q.TAXIIEscaped, "taxii-escaped", false, "send TAXII content as escaped text")
 	set.BoolVar(&q.TAXIIPending, "taxii-pending", false, "answer each poll with PENDING first")
+}
+
+func sharingFlags(set *flag.FlagSet, q *sandbox.SharingQuirks) {
+	count(set, &q.MaxContentLength, "taxii2-max-length", 0, "max_content_length of the TAXII 2 root that takes writes; 0 for 100 MiB")
+	count(set, &q.HiddenLength, "taxii2-hidden-length", 0, "a lower limit that it does not advertise; 0 for none")
+	count(set, &q.PendingPolls, "taxii2-pending", 0, "polls until the status of a TAXII 2 write is complete")
+	set.BoolVar(&q.StatusLost, "taxii2-status-lost", false, "answer each of those polls with 404")
+	set.StringVar(&q.Rejects, "taxii2-rejects", "", "refuse the TAXII 2 object for this `value`")
+	choice(set, &q.Rejection, "taxii2-rejection", "how it is refused", "in-status", "whole-batch", "midway")
+	set.BoolVar(&q.FailsAfterStoring, "taxii2-fails-after-storing", false, "store a TAXII 2 write, and answer 500")
 }
 
 // choice defines a flag whose names stand for the constants of T, in order.

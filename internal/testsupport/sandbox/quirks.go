@@ -111,6 +111,8 @@ type Quirks struct {
 	TAXII2Login TAXII2Login
 	// TAXII2PageSize is its largest page; 0 means 100.
 	TAXII2PageSize int
+	// Sharing says how the collections under SharingRoot take writes.
+	Sharing SharingQuirks
 
 	// TAXIIPath is the TAXII endpoint under the base URL; empty means /ti.
 	TAXIIPath string

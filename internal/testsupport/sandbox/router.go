@@ -30,7 +30,7 @@ func (s *Server) allRoutes() []route {
 		under(APIPath, withAccount(http.StatusForbidden), s.categoryRoutes(), s.ipRoutes(), s.malwareRoutes(), appRoutes()),
 		under(APIPath, withAccount(http.StatusForbidden), s.publicationRoutes(), s.taxiiRoutes(), s.enrichmentRoutes(), s.accountRoutes()),
 		under(APIPath, withAccount(http.StatusForbidden), s.searchRoutes(), s.urlRoutes(), s.bundleRoutes(), s.communityRoutes()),
-		under(APIPath, s.options.Quirks.TAXII2Login.guard, s.taxii2Routes()),
+		under(APIPath, s.options.Quirks.TAXII2Login.guard, s.taxii2Routes(), s.sharingRoutes()),
 		under(RSSPath, withoutCredentials, s.rssRoutes()),
 		under(IDPPath, func(h handler) handler { return h }, s.identityRoutes()),
 	)

@@ -71,6 +71,7 @@ type Server struct {
 	premiumReports map[string][]PremiumReport
 	taxii          taxiiStore
 	taxii2         taxii2Store
+	sharing        sharingStore
 }
 
 // Start serves a freshly seeded sandbox on 127.0.0.1.
@@ -166,6 +167,7 @@ func (s *Server) seed() {
 	s.seedPublications()
 	s.seedTAXII()
 	s.seedTAXII2()
+	s.seedSharing()
 }
 
 // ago dates seed data, so that it is always recent.
