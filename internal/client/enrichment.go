@@ -61,11 +61,11 @@ type DNS struct {
 
 	TotalRows wire.Integer `json:"total_rows" tfsdk:"total_rows" doc:"Rows that the service counts, which may be more than it lists."`
 
-	// Every field is optional, so only this tells the API's other shape of error from an empty answer.
-	Message wire.Text
+	// Every field is optional, so only this tells a gateway's error from an empty answer.
+	Status wire.Text
 }
 
-func (d DNS) wellFormed() bool { return d.HasRecords() || !d.Message.Valid }
+func (d DNS) wellFormed() bool { return d.HasRecords() || !d.Status.Valid }
 
 // HasRecords reports whether there is a record of any kind.
 func (d DNS) HasRecords() bool {

@@ -42,8 +42,27 @@ func IsNotFound(err error) bool { return transport.IsNotFound(err) }
 // WithoutMessage drops the service's words, which may repeat values that must not be shown.
 func WithoutMessage(err error) error { return transport.WithoutMessage(err) }
 
-// SurelyRefused reports whether a failed write is known to have had no effect.
-func SurelyRefused(err error) bool {
-	_, unset := errors.AsType[*SettingsError](err)
-	return unset || transport.SurelyRefused(err)
+// Outcome is what the result of a write proves.
+type Outcome = transport.Outcome
+
+// The outcomes of a write. After NotKnown, what the collection lists decides.
+const (
+	NotKnown     = transport.NotKnown
+	Written      = transport.Written
+	Refused      = transport.Refused
+	AlreadyThere = transport.AlreadyThere
+)
+
+// OutcomeOf takes the error of a write, or nil.
+func OutcomeOf(err error) Outcome {
+	if _, unset := errors.AsType[*SettingsError](err); unset {
+		return Refused
+	}
+	return transport.OutcomeOf(err)
 }
+
+// SurelyRefused reports whether a failed write is known to have had no effect.
+func SurelyRefused(err error) bool { return OutcomeOf(err) == Refused || IsDuplicate(err) }
+
+// IsDuplicate reports whether the API refused a write because it has a key in it.
+func IsDuplicate(err error) bool { return OutcomeOf(err) == AlreadyThere }

@@ -107,7 +107,9 @@ func TestA429HoldsBackEveryRequest(t *testing.T) {
 
 func TestEqualReadsAreMadeOnceUntilAWrite(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := &scripted{answer: func(*http.Request, int) (int, http.Header, string) { return http.StatusOK, nil, `{"attachments": []}` }}
+		s := &scripted{answer: func(r *http.Request, _ int) (int, http.Header, string) {
+			return http.StatusOK, nil, map[string]string{http.MethodGet: `{"attachments": []}`}[r.Method]
+		}}
 		c := s.client(nil)
 		readMany(t.Context(), c, 40, 2)
 		for _, step := range []func() error{

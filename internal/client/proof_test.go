@@ -91,7 +91,7 @@ func TestARunStopsAtTheFirstLastingRefusal(t *testing.T) {
 			for _, r := range later {
 				before := len(*asked)
 				_, err := c.send(t.Context(), r)
-				if len(*asked) == before && (!HasStatus(err, test.refusal.status) || !SurelyRefused(err)) {
+				if len(*asked) == before && (!HasStatus(err, test.refusal.status) || OutcomeOf(err) != Refused) {
 					t.Errorf("%s: %s was not sent, and gave %v", name, r, err)
 				}
 			}

@@ -30,6 +30,7 @@ func readOnce[T any](ctx context.Context, c *Client, r request, read func() (T, 
 
 // get reads one record.
 func get[T any](ctx context.Context, c *Client, r request) (T, error) {
+	r.Shaped = true
 	return getCounted(ctx, c, r.limitedTo(cmp.Or(r.maxSize, maxRecordSize)), func(T) int { return 1 })
 }
 

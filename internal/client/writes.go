@@ -41,7 +41,9 @@ func (c *Client) AddReportKeys(ctx context.Context, id string, keys []indicator.
 	for _, key := range keys {
 		batch.ReportKeys = append(batch.ReportKeys, reportKey{Type: key.Type, Value: key.Value, Wanted: true})
 	}
-	_, err := writeJSON(ctx, c, http.MethodPost, casefile(id, "createreports"), batch)
+	r := casefile(id, "createreports")
+	r.Items = len(keys)
+	_, err := writeJSON(ctx, c, http.MethodPost, r, batch)
 	return err
 }
 
@@ -80,6 +82,7 @@ func (c *Client) CreateCollection(ctx context.Context, title, wiki string) (stri
 	}{title, contents{Wiki: wiki, Reports: []string{}}}
 
 	r := request{service: ThreatAPI, method: http.MethodPost, path: []string{"casefiles"}}
+	r.Shaped = true
 	body, err := writeJSON(ctx, c, http.MethodPost, r, payload)
 	if err != nil {
 		return "", err

@@ -9,7 +9,7 @@ import (
 	"time"
 )
 
-// StatusError is an answer outside 2xx, or one that reports a failure in its body.
+// StatusError is an answer outside 2xx, or one whose body does not prove the request done.
 type StatusError struct {
 	Service    Service
 	Request    string // method and path
@@ -23,7 +23,7 @@ type StatusError struct {
 func (e *StatusError) Error() string {
 	text := fmt.Sprintf("%s answered %d %s", e.Request, e.Status, http.StatusText(e.Status))
 	if e.Status/100 == 2 {
-		text += ", but reported a failure"
+		text += ", but not with a plain success"
 	}
 	if e.Earlier {
 		text = "it was not tried, since " + text

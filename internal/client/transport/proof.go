@@ -11,7 +11,7 @@ import (
 
 // prover is the one place that decides what an answer proves:
 //
-//   - done: a 2xx whose body reports no failure. The error is nil.
+//   - done: a 2xx whose body, for a write, is empty or plainly a success, and for a read, reports no failure. The error is nil.
 //   - absent: a 404 from an API that is seen to answer. IsNotFound holds.
 //   - not known: everything else. It is an error, and the caller changes nothing.
 type prover struct {
@@ -52,7 +52,11 @@ func (p *prover) proveDone(r Request, answer Answer) error {
 	if page && r.Write {
 		return r.unusable("the answer is a web page, so the write may not have reached the API")
 	}
-	if words, failed := failureIn(answer.Body, r.Write); failed {
+	words, failed := failureIn(answer.Body, r.Shaped)
+	if r.Write && !r.Shaped {
+		words, failed = string(answer.Body[:min(len(answer.Body), maxErrorSize)]), !confirms(r, answer.Body)
+	}
+	if failed {
 		return &StatusError{Service: r.Service, Request: r.String(), Status: answer.Status, Message: p.secrets.Redact(words)}
 	}
 	if !page && !r.Probe && len(answer.Body) > 0 {
@@ -83,14 +87,4 @@ func (p *prover) proveAbsent(ctx context.Context, notFound error) error {
 func IsNotFound(err error) bool {
 	refusal, ok := errors.AsType[*StatusError](err)
 	return ok && refusal.Status == http.StatusNotFound && refusal.Service == ThreatAPI && !refusal.NotAPI
-}
-
-// SurelyRefused reports whether a failed write is known to have had no effect.
-// A failure reported under a 2xx is not: part of a batch may have been stored.
-func SurelyRefused(err error) bool {
-	if refusal, ok := errors.AsType[*StatusError](err); ok {
-		return refusal.Earlier || refusal.Status/100 == 3 || refusal.Status/100 == 4 && refusal.Status != http.StatusRequestTimeout
-	}
-	broken, ok := errors.AsType[*ConnectionError](err)
-	return ok && !broken.Sent
 }

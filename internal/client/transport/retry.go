@@ -49,7 +49,7 @@ func retrying(maxRetries int) layer {
 }
 
 func retryable(r Request, err error) bool {
-	if _, over := errors.AsType[retriedAlready](err); over || r.Write && !SurelyRefused(err) {
+	if _, over := errors.AsType[retriedAlready](err); over || r.Write && OutcomeOf(err) != Refused {
 		return false
 	}
 	if answer, ok := errors.AsType[*StatusError](err); ok {

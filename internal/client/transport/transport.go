@@ -51,6 +51,8 @@ type Request struct {
 // Traits tell the layers how to treat a request.
 type Traits struct {
 	Write        bool // repeat it only when it was surely refused
+	Items        int  // how many things a write holds, if that is known; an answer that counts otherwise does not prove it
+	Shaped       bool // the caller checks that the answer is the record that it expects, whose status may be its own data
 	MayLeaveHost bool // follow a redirect to another host, without credentials
 	Verbatim     bool // the answer is a user's file, in which "error" means nothing
 	AskTwice     bool // believe a 404 only if it comes twice, since a stray one would lead to a write that cannot be undone

@@ -3,7 +3,9 @@ package transport
 import (
 	"bytes"
 	"cmp"
+	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 
 	"terraform-provider-threatintel/internal/client/wire"
@@ -26,45 +28,24 @@ type verdict struct {
 	MessageID, MessageDescription wire.Text
 }
 
-// FailureIn reports whether a JSON object tells of a failure, and in which words. They are not redacted.
+// FailureIn reports whether a JSON object in a read's answer tells of a failure, and in which words. They are not redacted.
 // The chain asks it of every answer; a caller needs it only for an object that is nested in one.
 func FailureIn(object []byte) (words string, failed bool) { return failureIn(object, false) }
 
-// failureIn reports whether the body of a 2xx answer tells of a failure, and in which words.
-//
-// The shape of a read's answer is for its endpoint to check. A write's answer has no shape that is known,
-// so it must be empty, or be data with no failure in it, or speak of success.
-func failureIn(body []byte, write bool) (words string, failed bool) {
+// failureIn is FailureIn for an object whose status, if it is shaped, may be its own data.
+func failureIn(body []byte, shaped bool) (words string, failed bool) {
 	var v verdict
 	body = bytes.TrimSpace(body)
-	if bytes.HasPrefix(body, []byte("{")) && wire.Unmarshal(body, &v) == nil {
-		return cmp.Or(v.words(), v.Status.Value), v.failed() || write && v.onlyAMessage() && !speaksOfSuccess(v.Message.Value)
+	if !bytes.HasPrefix(body, []byte("{")) || wire.Unmarshal(body, &v) != nil {
+		return "", false // Its shape is for the endpoint to check.
 	}
-	if !write || len(body) == 0 || string(body) == "null" {
-		return "", false
-	}
-	var items []verdict // one for each key
-	if wire.Unmarshal(body, &items) != nil {
-		return string(body), isJSONContainer(string(body)) || !speaksOfSuccess(string(body))
-	}
-	if i := slices.IndexFunc(items, verdict.failed); i >= 0 {
-		return items[i].words(), true
-	}
-	return "", false
-}
-
-func (v verdict) failed() bool {
 	complaints := []wire.Text{
 		v.Error, v.Errors, v.ErrorCode, v.ErrorMessage, v.ErrorDescription, v.Exception, v.Failed, v.Rejected, v.TimedOut,
 	}
-	outcomes := []wire.Text{v.Status, v.StatusCode, v.Code, v.HTTPCode, v.Result, v.Message}
-	return slices.ContainsFunc(complaints, saysSomething) || saysNo(v.OK) || saysNo(v.Success) ||
-		slices.ContainsFunc(outcomes, isBadOutcome) || v.MessageDescription.Valid && !v.Success.Valid
-}
-
-// onlyAMessage is one of the API's two shapes of error.
-func (v verdict) onlyAMessage() bool {
-	return v.Message.Value != "" && !v.Status.Valid && !v.OK.Valid && !v.Success.Valid
+	statuses := []wire.Text{v.Status, v.StatusCode, v.Code, v.HTTPCode, v.Result}
+	return cmp.Or(v.words(), v.Status.Value), slices.ContainsFunc(complaints, saysSomething) || saysNo(v.OK) || saysNo(v.Success) ||
+		v.MessageDescription.Valid && !v.Success.Valid || castsDoubt(v.Message) ||
+		slices.ContainsFunc(statuses, isErrorStatus) || !shaped && slices.ContainsFunc(statuses, castsDoubt)
 }
 
 func (v verdict) words() string {
@@ -87,10 +68,17 @@ func saysSomething(field wire.Text) bool {
 	return !slices.Contains([]string{"", "false", "0", "none"}, strings.Trim(field.Value, "[]{} \t\r\n"))
 }
 
-// isBadOutcome passes over an object or a list, which is a record's own data: a URL's report is under "result".
-func isBadOutcome(field wire.Text) bool {
-	text := field.Value
-	return text != "" && !isJSONContainer(text) && (strings.EqualFold(text, "false") || speaksOfFailure(text))
+// castsDoubt holds for any remark that does not plainly say that all is well: beside it, a list may be short.
+// An object or a list is a record's own data: a URL's report is under "result".
+func castsDoubt(remark wire.Text) bool {
+	text := remark.Value
+	_, notNumber := strconv.Atoi(text)
+	return text != "" && notNumber != nil && !isJSONContainer(text) && !served.says(strings.TrimPrefix(text, "0 "))
+}
+
+func isErrorStatus(field wire.Text) bool {
+	status, err := strconv.Atoi(field.Value)
+	return err == nil && status >= http.StatusBadRequest
 }
 
 func isJSONContainer(text string) bool {

@@ -21,8 +21,20 @@ var errorsInA200 = []string{
 	`{"rows": null, "attachments": null, "casefiles": null, "linkedcasefiles": null, "data": null, "error": "timeout"}`,
 	`{"rows": [], "attachments": [], "casefiles": [], "data": [], "pullID": 1, "response": {}, "error": "timeout"}`,
 	`{"rows": [], "attachments": [], "casefiles": [], "linkedcasefiles": [], "response": {}, "message": "The query timed out"}`,
+	`{"rows": [], "attachments": [], "casefiles": [], "linkedcasefiles": [], "response": {}, "status": "warming up"}`,
 	`Service Unavailable`,
 	`<html><body>Sign in</body></html>`,
+}
+
+// nothingWritten are answers to a write that hold no word of failure, or hold one of success.
+var nothingWritten = []sandbox.Fault{
+	{Body: `{"status": "No reports were created"}`},
+	{Body: `{"status": "0 reports created"}`},
+	{Body: `{"status": "The reports have not been added"}`},
+	{Body: `{"status": "No indicators were imported"}`},
+	{Body: `{"created": 0}`},
+	{Body: `{"result": {"error": "timeout"}}`},
+	{Status: http.StatusConflict, Body: `{"error": "Report already in progress"}`},
 }
 
 var serverFaults = []int{http.StatusBadGateway, http.StatusInternalServerError, http.StatusServiceUnavailable}
@@ -49,7 +61,8 @@ func trialsFor(requests []sandbox.Request) (trials []trial) {
 		if isWrite(request) {
 			wordings = len(errorsInA200)
 			faults = append(faults, sandbox.Fault{Drop: true, AfterEffect: true}, sandbox.Fault{Body: errorsInA200[0], AfterEffect: true},
-				sandbox.Fault{Status: serverFault, AfterEffect: true})
+				sandbox.Fault{Status: serverFault, AfterEffect: true}, sandbox.Fault{Body: `{"status": "Gespeichert"}`, AfterEffect: true})
+			faults = append(faults, nothingWritten...)
 		}
 		// An empty 200 is how the service confirms a write, so there it comes only after the effect.
 		faults = append(faults, sandbox.Fault{Status: http.StatusOK, AfterEffect: isWrite(request)})
