@@ -57,9 +57,10 @@ type OpenIDProvider struct {
 func (p OpenIDProvider) wellFormed() bool { return p.Issuer.Value != "" }
 
 // IssuerMatches reports whether a document found at the well-known path belongs to the issuer that the path implies.
+// Letter case counts. Only a final slash does not, since the standard drops it before it appends the path.
 func (p OpenIDProvider) IssuerMatches() bool {
 	implied, _, isWellKnown := strings.Cut(p.DiscoveryEndpoint, wellKnownPath)
-	return !isWellKnown || strings.EqualFold(implied, strings.TrimSuffix(p.Issuer.Value, "/"))
+	return !isWellKnown || implied == strings.TrimSuffix(p.Issuer.Value, "/")
 }
 
 // DiscoverOpenIDProvider reads the discovery document at address or, failing that, takes address for an issuer.
