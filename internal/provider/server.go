@@ -7,14 +7,13 @@ import (
 
 	"terraform-provider-threatintel/internal/datasources"
 	"terraform-provider-threatintel/internal/functions"
-	"terraform-provider-threatintel/internal/resources/proxy"
 	"terraform-provider-threatintel/internal/tfutil/framework"
 )
 
 // NewServer returns the provider as the CLI talks to it.
 func NewServer(version string) tfprotov6.ProviderServer {
 	server := providerserver.NewProtocol6(New(version)())().(framework.Server) //nolint:forcetypeassert // Its server has every call.
-	return proxy.WithFastConfig(datasources.WithDirectResults(functions.WithNullArguments(server)))
+	return datasources.WithDirectResults(functions.WithNullArguments(server))
 }
 
 // Serve runs the plugin until the CLI ends it. With debug it runs on its own, so that a debugger can attach.
