@@ -140,7 +140,7 @@ func (t *trial) timed(w *workload) (sample, error) {
 		seconds: elapsed.Seconds(), providerCPU: used.CPUSeconds,
 		cliCPU:   cpuSeconds(command.ProcessState) - used.CPUSeconds, // A process's time includes its children's.
 		requests: float64(len(t.Requests())), connections: float64(t.Connections()),
-		records: float64(t.RecordsServed() + t.AttachmentsListed()),
+		records: float64(t.RecordsServed()),
 		peakMB:  float64(used.PeakBytes) / megabyte, stateMB: float64(len(state)) / megabyte,
 	}, w.verify(t, state)
 }

@@ -36,7 +36,10 @@ func parseFlags(args []string) sandbox.Options {
 func collectionFlags(set *flag.FlagSet, q *sandbox.Quirks) {
 	choice(set, &q.Keys, "keys", "when a collection shows its keys", "at-once", "late", "never", "respelled")
 	choice(set, &q.KeyPlace, "key-place", "where it shows them", "attachments", "attachments-with-file", "contents")
-	choice(set, &q.AttachmentOrder, "attachment-order", "order of the attachments", "uploads-first", "keys-first", "newest-first")
+	choice(set, &q.AttachmentOrder, "attachment-order", "order of the attachments",
+		"uploads-first", "keys-first", "newest-first", "by-arrival", "by-arrival-reversed", "by-name", "by-id")
+	choice(set, &q.AttachmentPaging, "attachment-paging", "how they are paged", "honoured", "limit-ignored", "skip-ignored", "ignored")
+	set.BoolVar(&q.NullForEmpty, "null-for-empty", false, "give null for an empty page of attachments")
 	set.BoolVar(&q.StatusEchoesUpload, "status-echoes-upload", false, "repeat an upload's keys in its status")
 	set.BoolVar(&q.PublicListLatest, "public-list-latest", false, "hold only the newest collection in the plain public list")
 	set.BoolVar(&q.PublicListUnpaged, "public-list-unpaged", false, "serve no pages of public collections")

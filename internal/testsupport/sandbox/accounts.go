@@ -66,6 +66,7 @@ func paidOnly(refusal int, next handler) handler {
 type quota struct {
 	limited   bool
 	remaining int
+	thisMonth int // never reset
 	served    int
 	listed    int
 }
@@ -76,7 +77,7 @@ func (s *Server) SetQuota(records int) {
 	s.quota.limited, s.quota.remaining = records >= 0, records
 }
 
-// RecordsServed counts the records of lookups and feeds since the last ResetCounters. Collections, events and RSS are free.
+// RecordsServed counts the records charged to the quota since the last ResetCounters. Events and RSS are free.
 func (s *Server) RecordsServed() int {
 	defer s.lock()()
 	return s.quota.served
@@ -94,6 +95,7 @@ func (q *quota) charge(answer response) response {
 		return failure(http.StatusPaymentRequired, "The monthly quota of records is spent.")
 	}
 	q.remaining -= answer.records
+	q.thisMonth += answer.records
 	q.served += answer.records
 	q.listed += answer.listed
 	return answer
@@ -120,12 +122,12 @@ func (s *Server) getUsage(call) response {
 	}
 	entitlement := 100_000
 	if s.quota.limited {
-		entitlement = s.quota.served + s.quota.remaining
+		entitlement = s.quota.thisMonth + s.quota.remaining
 	}
 	lastMonth := s.started.AddDate(0, 0, -s.started.Day())
 	return ok([]subscription{
 		{"api", &usageData{"records", strconv.Itoa(entitlement), []cycle{
-			{s.started.Format("2006-01"), json.RawMessage(strconv.Itoa(s.quota.served))},
+			{s.started.Format("2006-01"), json.RawMessage(strconv.Itoa(s.quota.thisMonth))},
 			{lastMonth.Format("2006-01"), json.RawMessage(`"4200"`)},
 		}}},
 		{Type: "console"},

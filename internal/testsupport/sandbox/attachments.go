@@ -60,7 +60,7 @@ func (f *casefile) attach(u Upload, at time.Time, listed bool) (id string) {
 	f.uploadSerial++
 	record := f.newAttachment(madeID(f.id, strconv.Itoa(f.uploadSerial)), at)
 	record.describe(u)
-	f.uploads = append(f.uploads, storedUpload{u, record, listed})
+	f.uploads = append(f.uploads, storedUpload{u, record, listed, f.keys.nextArrival()})
 	return record.ID
 }
 
@@ -88,41 +88,6 @@ func (f *casefile) keyAttachment(key Key, quirks Quirks) storedUpload {
 	return stored
 }
 
-func listAttachments(c call, f *casefile) response {
-	q := c.query()
-	p := q.page(unlimited, unlimited)
-	if q.problem != "" {
-		return badRequest(q.problem)
-	}
-	if p.skip == 0 && c.quirks.KeyPlace != KeysInContents {
-		f.keys.countRead(c.quirks)
-	}
-	uploads, keys := f.listedUploads(), f.attachedKeys(c.quirks)
-	start, end := p.bounds(len(uploads) + len(keys))
-	items := make([]attachment, 0, end-start)
-	for place := start; place < end; place++ {
-		if i := c.quirks.AttachmentOrder.index(place, len(uploads), len(keys)); i < len(uploads) {
-			items = append(items, uploads[i].record)
-		} else {
-			items = append(items, f.keyAttachment(keys[i-len(uploads)], c.quirks).record)
-		}
-	}
-	return ok(map[string][]attachment{"attachments": items}).listing(len(items))
-}
-
-// index turns a place in the list into an index of the uploads followed by the keys.
-func (o AttachmentOrder) index(place, uploads, keys int) int {
-	switch {
-	case o == KeysFirst:
-		return (place + uploads) % (uploads + keys)
-	case o == NewestFirst && place < uploads:
-		return uploads - 1 - place
-	case o == NewestFirst:
-		return 2*uploads + keys - 1 - place
-	}
-	return place
-}
-
 func (f *casefile) findAttachment(id string, quirks Quirks) (storedUpload, bool) {
 	for _, stored := range f.listedUploads() {
 		if stored.record.ID == id {
@@ -139,14 +104,14 @@ func (f *casefile) findAttachment(id string, quirks Quirks) (storedUpload, bool)
 
 func getAttachment(c call, f *casefile) response {
 	if stored, found := f.findAttachment(c.args[1], c.quirks); found {
-		return ok(stored.record)
+		return ok(stored.record).costing(1)
 	}
 	return noData()
 }
 
 func download(c call, f *casefile) response {
 	if stored, _ := f.findAttachment(c.args[1], c.quirks); stored.Filename == c.args[2] {
-		return document(stored.record.File.ContentType, stored.Content)
+		return document(stored.record.File.ContentType, stored.Content).costing(1)
 	}
 	return noData()
 }
@@ -160,5 +125,5 @@ func exportSTIX(c call, f *casefile) response {
 	if tlp := f.tlpColor(); tlp != nil && tlp.UserDefined {
 		colour = tlp.Code
 	}
-	return document("application/stix", []byte(xml.Header+stixPackage(f.Title, colour, keys)))
+	return document("application/stix", []byte(xml.Header+stixPackage(f.Title, colour, keys))).costing(1)
 }

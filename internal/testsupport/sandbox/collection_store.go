@@ -47,8 +47,9 @@ type casefile struct {
 
 type storedUpload struct {
 	Upload
-	record attachment
-	listed bool
+	record  attachment
+	listed  bool
+	arrival int
 }
 
 type link struct {

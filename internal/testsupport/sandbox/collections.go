@@ -154,12 +154,12 @@ func (s *Server) getCollection(c call, f *casefile) response {
 		f.keys.countRead(c.quirks)
 		record.Contents.Reports = mapped(f.keys.visible(c.quirks), func(k Key) report { return k.report(c.quirks) })
 	}
-	return ok(record).listing(len(record.Contents.Reports))
+	return ok(record).costing(1).listing(len(record.Contents.Reports))
 }
 
 func casefiles[T any](s *Server, keep func(*casefile) bool, shape func(*casefile) T) response {
 	kept := filtered(s.collections.all, func(f *casefile) bool { return !f.Hidden && keep(f) })
-	return ok(map[string][]T{"casefiles": mapped(kept, shape)})
+	return ok(map[string][]T{"casefiles": mapped(kept, shape)}).costing(len(kept))
 }
 
 func (s *Server) listCollections(keep func(*casefile) bool) handler {

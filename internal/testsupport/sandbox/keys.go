@@ -10,7 +10,9 @@ import (
 // keyStore holds a collection's report keys. A write or a read costs only the keys that it touches.
 type keyStore struct {
 	written []Key
-	held    map[Key]bool
+	// held gives each key's place in the order of arrival, which counts from 1 and takes in the uploads.
+	held     map[Key]int
+	arrivals int
 	// Each held key is once in either shown or late.
 	shown []Key
 	late  []lateKey
@@ -29,18 +31,24 @@ func (ks *keyStore) write(keys []Key, late bool) {
 
 func (ks *keyStore) hold(keys []Key, late bool) {
 	if ks.held == nil {
-		ks.held = make(map[Key]bool, len(keys))
+		ks.held = make(map[Key]int, len(keys))
 	}
 	for _, key := range keys {
 		switch {
-		case ks.held[key]:
+		case ks.held[key] > 0:
+			continue
 		case late:
 			ks.late = append(ks.late, lateKey{key, ks.reads})
 		default:
 			ks.shown = append(ks.shown, key)
 		}
-		ks.held[key] = true
+		ks.held[key] = ks.nextArrival()
 	}
+}
+
+func (ks *keyStore) nextArrival() int {
+	ks.arrivals++
+	return ks.arrivals
 }
 
 func (ks *keyStore) remove(key Key) {

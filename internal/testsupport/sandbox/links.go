@@ -60,10 +60,11 @@ func (s *Server) listLinks(_ call, f *casefile) response {
 		CreatedBy     string `json:"linkCreatedBy"`
 		CreatedByUUID string `json:"linkCreatedByUUID"`
 	}
-	return ok(map[string][]item{"linkedcasefiles": mapped(s.visibleLinks(f), func(l link) item {
+	links := s.visibleLinks(f)
+	return ok(map[string][]item{"linkedcasefiles": mapped(links, func(l link) item {
 		to := s.collections.byID[l.to]
 		return item{s.summary(to), !to.ReadOnly, !to.OtherOwner, withMillis(l.created), callerOwner.Name, callerOwner.UserID}
-	})})
+	})}).costing(len(links))
 }
 
 func (s *Server) putLink(c call, f *casefile) response {

@@ -36,6 +36,28 @@ const (
 	KeysFirst
 	// NewestFirst lists the uploads and then the keys, each newest first.
 	NewestFirst
+	// ByArrival lists uploads and keys together, oldest first.
+	ByArrival
+	// ByArrivalReversed lists them together, newest first.
+	ByArrivalReversed
+	// ByName sorts them by title or file name.
+	ByName
+	// ByID sorts them by id, so that a new one may stand anywhere.
+	ByID
+)
+
+// AttachmentPaging says which paging arguments the list of attachments ignores.
+type AttachmentPaging int
+
+const (
+	// PagingHonoured heeds limit and skip.
+	PagingHonoured AttachmentPaging = iota
+	// LimitIgnored heeds only skip.
+	LimitIgnored
+	// SkipIgnored heeds only limit.
+	SkipIgnored
+	// PagingIgnored always gives the whole list.
+	PagingIgnored
 )
 
 // ChainEnd says how a delta pull answers when there is nothing newer.
@@ -80,6 +102,10 @@ type Quirks struct {
 	StatusEchoesUpload bool
 	// AttachmentOrder says where new attachments appear in the list.
 	AttachmentOrder AttachmentOrder
+	// AttachmentPaging says how that list is paged.
+	AttachmentPaging AttachmentPaging
+	// NullForEmpty gives null in place of an empty page of attachments.
+	NullForEmpty bool
 	// PublicListLatest makes the plain list of public collections hold only the newest one.
 	PublicListLatest bool
 	// PublicListUnpaged makes the route that pages through public collections unknown.

@@ -31,7 +31,7 @@ func createReports(c call, f *casefile) response {
 			return badRequest(fmt.Sprintf("Report key %d is not valid.", i))
 		}
 	}
-	if c.quirks.RepeatedKeyRefused && slices.ContainsFunc(keys, func(k Key) bool { return f.keys.held[k] }) {
+	if c.quirks.RepeatedKeyRefused && slices.ContainsFunc(keys, func(k Key) bool { return f.keys.held[k] > 0 }) {
 		return failure(http.StatusConflict, "The collection already holds one of these reports.")
 	}
 	f.keys.write(keys, c.quirks.Keys == KeysShownLate)
