@@ -12,7 +12,7 @@ import (
 	"terraform-provider-threatintel/internal/base/textcode"
 	"terraform-provider-threatintel/internal/client/wire"
 	"terraform-provider-threatintel/internal/intake/finding"
-	"terraform-provider-threatintel/internal/intake/format/stix"
+	"terraform-provider-threatintel/internal/intake/old/stix"
 )
 
 // Bundle is a STIX document from the service, and what it says.

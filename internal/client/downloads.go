@@ -10,7 +10,7 @@ import (
 
 	"terraform-provider-threatintel/internal/base/textcode"
 	"terraform-provider-threatintel/internal/intake/finding"
-	"terraform-provider-threatintel/internal/intake/format/stix"
+	"terraform-provider-threatintel/internal/intake/old/stix"
 )
 
 // MaxDownloadSize bounds an attachment's file, which the plan and the state each hold in full.

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"terraform-provider-threatintel/internal/intake/format/stix"
+	"terraform-provider-threatintel/internal/intake/old/stix"
 )
 
 const (

@@ -12,9 +12,9 @@ import (
 
 	"terraform-provider-threatintel/internal/client"
 	"terraform-provider-threatintel/internal/client/wire"
-	"terraform-provider-threatintel/internal/intake/format/stix"
 	"terraform-provider-threatintel/internal/intake/holdback"
 	intake "terraform-provider-threatintel/internal/intake/old"
+	"terraform-provider-threatintel/internal/intake/old/stix"
 	"terraform-provider-threatintel/internal/stixexport"
 	"terraform-provider-threatintel/internal/tfutil/diagnose"
 )

@@ -12,8 +12,8 @@ import (
 	"terraform-provider-threatintel/internal/client"
 	"terraform-provider-threatintel/internal/client/taxii"
 	"terraform-provider-threatintel/internal/intake/finding"
-	"terraform-provider-threatintel/internal/intake/format/stix"
 	"terraform-provider-threatintel/internal/intake/holdback"
+	"terraform-provider-threatintel/internal/intake/old/stix"
 	"terraform-provider-threatintel/internal/tfutil/diagnose"
 )
 

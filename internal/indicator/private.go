@@ -33,11 +33,19 @@ func IsPrivate(addr netip.Addr) bool {
 	return slices.ContainsFunc(PrivateBlocks, func(block netip.Prefix) bool { return block.Contains(addr) })
 }
 
-// IsPrivate reports whether the key is a private address or an internal name, or a URL on either.
+// mayBePrivate has the first octets of all private addresses, which spares a long list the search.
+var mayBePrivate = [256]bool{0: true, 10: true, 100: true, 127: true, 169: true, 172: true, 192: true}
+
+// IsPrivate reports whether the key is a private, multicast or broadcast address or an internal name, or a URL on any of them.
 func (k Key) IsPrivate() bool {
+	const firstMulticast = 224
+	if octets, ok := CanonicalIPv4(k.Value); ok && !mayBePrivate[octets>>24] && octets>>24 < firstMulticast {
+		return false
+	}
 	host := k.Host()
 	if host.Name == "" {
-		return IsPrivate(host.Addr)
+		isMask := host.Addr.Is4() && host.Addr.As4()[0] == 255
+		return IsPrivate(host.Addr) || host.Addr.IsMulticast() || isMask
 	}
 	for domain := range host.Domains {
 		if slices.Contains(internalDomains, domain) {

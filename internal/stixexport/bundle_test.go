@@ -13,8 +13,8 @@ import (
 
 	"terraform-provider-threatintel/internal/indicator"
 	"terraform-provider-threatintel/internal/indicator/tlp"
-	"terraform-provider-threatintel/internal/intake/format/stix"
 	"terraform-provider-threatintel/internal/intake/holdback"
+	"terraform-provider-threatintel/internal/intake/old/stix"
 	"terraform-provider-threatintel/internal/stixexport"
 	"terraform-provider-threatintel/internal/testsupport/samples"
 )

@@ -10,11 +10,11 @@ import (
 
 	"terraform-provider-threatintel/internal/base/textcode"
 	"terraform-provider-threatintel/internal/intake/finding"
-	"terraform-provider-threatintel/internal/intake/format/misp"
-	"terraform-provider-threatintel/internal/intake/format/openioc"
-	"terraform-provider-threatintel/internal/intake/format/stix"
 	"terraform-provider-threatintel/internal/intake/indicatorfile/phrase"
 	"terraform-provider-threatintel/internal/intake/indicatorfile/table"
+	"terraform-provider-threatintel/internal/intake/old/misp"
+	"terraform-provider-threatintel/internal/intake/old/openioc"
+	"terraform-provider-threatintel/internal/intake/old/stix"
 )
 
 // MaxSize is the largest file, in bytes.

@@ -8,8 +8,8 @@ import (
 
 	"terraform-provider-threatintel/internal/base/xmlwalk"
 	"terraform-provider-threatintel/internal/intake/finding"
-	"terraform-provider-threatintel/internal/intake/format/stix"
 	"terraform-provider-threatintel/internal/intake/indicatorfile/table"
+	"terraform-provider-threatintel/internal/intake/old/stix"
 )
 
 const (

@@ -7,9 +7,9 @@ import (
 
 	"terraform-provider-threatintel/internal/indicator"
 	"terraform-provider-threatintel/internal/intake/finding"
-	"terraform-provider-threatintel/internal/intake/format/stix"
 	"terraform-provider-threatintel/internal/intake/holdback"
 	"terraform-provider-threatintel/internal/intake/indicatorfile"
+	"terraform-provider-threatintel/internal/intake/old/stix"
 )
 
 // Settings say how files are read.

@@ -9,8 +9,8 @@ import (
 
 	"terraform-provider-threatintel/internal/indicator/tlp"
 	"terraform-provider-threatintel/internal/intake/finding"
-	"terraform-provider-threatintel/internal/intake/format/misp"
 	"terraform-provider-threatintel/internal/intake/indicatorfile/phrase"
+	"terraform-provider-threatintel/internal/intake/old/misp"
 )
 
 // role is what a column says about the values in its row.

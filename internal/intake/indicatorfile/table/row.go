@@ -8,8 +8,8 @@ import (
 
 	"terraform-provider-threatintel/internal/indicator"
 	"terraform-provider-threatintel/internal/intake/finding"
-	"terraform-provider-threatintel/internal/intake/format/misp"
 	"terraform-provider-threatintel/internal/intake/indicatorfile/phrase"
+	"terraform-provider-threatintel/internal/intake/old/misp"
 )
 
 // readRow records the values of one row.

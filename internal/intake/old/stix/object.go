@@ -1,0 +1,158 @@
+package stix
+
+import (
+	"cmp"
+	"strings"
+
+	"terraform-provider-threatintel/internal/base/jsonwalk"
+	"terraform-provider-threatintel/internal/intake/old/misp"
+	"terraform-provider-threatintel/internal/intake/typed"
+)
+
+// object holds the properties of a STIX 2 object that matter, since they come in any order.
+type object struct {
+	kind, id, specVersion, modified, validUntil string
+	patternType, definitionType, source, target string
+	comment                                     string
+	revoked, dated                              bool
+	// detail is the path of a directory, the key in a registry or the like.
+	name, value, pattern, detail jsonwalk.Field
+	digests                      []digest
+	// labels also holds indicator_types.
+	labels []string
+	// references are the ids that the object refers to, and links the URLs in its external_references.
+	references, links []string
+	// definition holds the strings of a marking's definition.
+	definition []string
+
+	// attribute is what the labels and custom properties of MISP's export say.
+	attribute     misp.Attribute
+	attributeLine int
+	attributes    []record
+
+	// members is the scope of what "objects" holds.
+	members *scope
+	// stixMembers counts the STIX objects there, and strayLine is where it holds something that is no object.
+	stixMembers, strayLine int
+}
+
+type digest struct {
+	algorithm string
+	jsonwalk.Field
+}
+
+func (o *object) isSTIX() bool {
+	rest, named := strings.CutPrefix(o.id, o.kind)
+	return o.kind == "bundle" || o.kind != "" && (named && strings.HasPrefix(rest, "--") || o.specVersion != "")
+}
+
+// set takes a leaf at any depth in one of the object's members.
+func (o *object) set(member, owner, name string, leaf jsonwalk.Field) {
+	switch {
+	case member == "hashes" && owner == member:
+		o.digests = append(o.digests, digest{name, leaf})
+	case member == "extensions", strings.HasSuffix(member, "definition"):
+		o.definition = append(o.definition, leaf.Text)
+	case owner == "":
+		o.setProperty(name, leaf)
+	}
+}
+
+func (o *object) setProperty(name string, leaf jsonwalk.Field) {
+	switch name {
+	case "type":
+		o.kind = strings.ToLower(strings.TrimSpace(leaf.Text))
+	case "id":
+		o.id = leaf.Text
+	case "spec_version":
+		o.specVersion = leaf.Text
+	case "created":
+		o.dated = true
+	case "modified":
+		o.modified = leaf.Text
+	case "revoked":
+		o.revoked = strings.EqualFold(leaf.Text, "true")
+	case "valid_until":
+		o.validUntil = leaf.Text
+	case "pattern_type":
+		o.patternType = leaf.Text
+	case "definition_type":
+		o.definitionType = leaf.Text
+	case "name":
+		o.name = leaf
+	case "value":
+		o.value = leaf
+	case "pattern":
+		o.pattern = leaf
+	case "path", "key", "command_line", "account_login", "subject":
+		o.detail = leaf
+	case "labels", "indicator_types", "x_opencti_labels":
+		o.labels = append(o.labels, leaf.Text)
+	case "source_ref":
+		o.source = leaf.Text
+	case "target_ref":
+		o.target = leaf.Text
+	case "x_misp_value":
+		o.attribute.Value, o.attributeLine = leaf.Text, leaf.Line
+	case "description", "x_misp_comment":
+		o.comment = leaf.Text
+	case "x_misp_type":
+		o.attribute.Type = leaf.Text
+	case "x_misp_name":
+		o.attribute.Object = leaf.Text
+	case "created_by_ref", "object_marking_refs":
+	default:
+		if strings.HasSuffix(name, "_ref") || strings.HasSuffix(name, "_refs") {
+			o.references = append(o.references, leaf.Text)
+		}
+	}
+}
+
+func (r *jsonReader) addValues(o *object, in *scope) {
+	for _, digest := range o.digests {
+		r.add(in, digest.Line, digest.Text, typed.Hash(digest.algorithm, isFile(o.kind)))
+	}
+	if o.attribute.Value != "" {
+		r.addAttribute(in, o.attribute, o.attributeLine)
+	}
+	for _, a := range o.attributes {
+		r.addAttribute(in, misp.Attribute{
+			Type: a["type"].Text, Category: a["category"].Text, Value: a["value"].Text, Comment: a["comment"].Text,
+			Object: o.attribute.Object, Relation: a["object_relation"].Text, ToIDS: cmp.Or(a["to_ids"].Text, "false"),
+		}, a["value"].Line)
+	}
+
+	switch read := readerOfKind(o.kind); {
+	case read != nil:
+		r.add(in, o.value.Line, o.value.Text, read)
+	case o.kind == "indicator" && (o.patternType == "" || strings.HasPrefix(strings.ToLower(o.patternType), "stix")):
+		r.addPattern(in, o.pattern)
+	case o.kind == "indicator":
+		r.add(in, o.pattern.Line, o.pattern.Text, otherLanguage)
+	case o.kind == "vulnerability":
+		if typed.CVE(o.name.Text).IsKey() {
+			r.add(in, o.name.Line, o.name.Text, typed.CVE)
+		}
+	case len(o.digests) == 0: // Beside a hash, a name only describes the file.
+		shown := cmp.Or(o.value, o.detail)
+		if o.kind == "file" || o.kind == "mutex" {
+			shown = o.name
+		}
+		r.add(in, shown.Line, shown.Text, typed.Other)
+	}
+}
+
+var otherLanguage = typed.Unsupported("is a rule in another language than STIX patterns")
+
+// readerOfKind returns the reader for the "value" of a type of observable, or nil if that is never a key.
+func readerOfKind(kind string) typed.Reader {
+	switch kind {
+	case "ipv4-addr", "ipv6-addr":
+		return typed.Address
+	case "url", "domain-name", "domain", "hostname", "x-opencti-hostname":
+		return typed.Host
+	}
+	return nil
+}
+
+func isFile(kind string) bool { return kind == "file" || kind == "artifact" }

@@ -1,0 +1,159 @@
+package stix
+
+import (
+	"strings"
+	"time"
+
+	"terraform-provider-threatintel/internal/intake/finding"
+)
+
+// standing is what a document says about a group of values.
+type standing struct {
+	context finding.Context
+	// negated values are what an indicator excludes, and are not reported.
+	negated bool
+	// until is when the values expire, or zero.
+	until time.Time
+}
+
+// and is the standing of values to which both apply.
+func (s standing) and(other standing) standing {
+	s.context |= other.context
+	s.negated = s.negated || other.negated
+	if outlasts(s.until, other.until) {
+		s.until = other.until
+	}
+	return s
+}
+
+// or is the standing of values that are used twice: that of the use which holds them back less.
+func (s standing) or(other standing) standing {
+	switch {
+	case s.negated != other.negated:
+		if s.negated {
+			return other
+		}
+	case other.context < s.context, other.context == s.context && outlasts(other.until, s.until):
+		return other
+	}
+	return s
+}
+
+func outlasts(a, b time.Time) bool { return !b.IsZero() && (a.IsZero() || a.After(b)) }
+
+// scope is a part of a document whose values stand or fall together. Its standing is settled only at the end,
+// since what revokes a part, or refers to it, may come after it.
+type scope struct {
+	standing
+	parent *scope
+	id     string
+	// version is the time of this version of the id, as written.
+	version string
+	role    role
+	settled bool
+}
+
+// role says where a scope's standing comes from. With none it is the scope's own, as for an indicator.
+type role uint8
+
+const (
+	// pooled is an observable that takes its standing from what refers to it.
+	pooled role = iota + 1
+	// inline is an observable that is used where it stands, and also by what refers to it.
+	inline
+	// alias stands for the newest version of its id.
+	alias
+)
+
+// scopes holds what ties the parts of a document together, by id.
+type scopes struct {
+	newest    map[string]*scope
+	revoked   map[string]bool
+	referrers map[string][]*scope
+	// referred is the settled standing of all that refers to an id, which many parts may share.
+	referred map[string]standing
+	// superseded holds the ids that have several versions.
+	superseded map[string]bool
+}
+
+func newScopes() scopes {
+	return scopes{
+		newest: map[string]*scope{}, revoked: map[string]bool{}, superseded: map[string]bool{},
+		referrers: map[string][]*scope{}, referred: map[string]standing{},
+	}
+}
+
+func (ss *scopes) refer(from *scope, id string) {
+	if id != "" {
+		ss.referrers[id] = append(ss.referrers[id], from)
+	}
+}
+
+// addVersion notes that s is a version of its id.
+func (ss *scopes) addVersion(s *scope) {
+	if s.id == "" || s.version == "" {
+		return
+	}
+	switch other := ss.newest[s.id]; {
+	case other == nil:
+		ss.newest[s.id] = s
+	case isOlder(other, s):
+		ss.newest[s.id], ss.superseded[s.id] = s, true
+	case isOlder(s, other):
+		ss.superseded[s.id] = true
+	}
+}
+
+func isOlder(a, b *scope) bool {
+	first := parseTime(a.version)
+	return !first.IsZero() && first.Before(parseTime(b.version))
+}
+
+// parseTime takes a time with no zone for UTC, and returns zero for text that is no time.
+func parseTime(text string) time.Time {
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", time.DateTime, time.DateOnly} {
+		if parsed, err := time.Parse(layout, strings.TrimSpace(text)); err == nil {
+			return parsed.UTC()
+		}
+	}
+	return time.Time{}
+}
+
+// settle returns the standing of s: its own, that of what holds it, and that of what refers to it.
+func (ss *scopes) settle(s *scope, hops int) standing {
+	if s == nil {
+		return standing{}
+	}
+	if s.settled || hops > finding.MaxDepth {
+		return s.standing
+	}
+	s.settled = true // before the recursion, which references can make circular
+	if ss.revoked[s.id] || ss.superseded[s.id] && s.role != alias && isOlder(s, ss.newest[s.id]) {
+		s.context |= finding.Withdrawn
+	}
+	outer := ss.settle(s.parent, hops)
+	switch {
+	case s.role == alias:
+		outer = ss.settle(ss.newest[s.id], hops+1)
+	case s.role == pooled && len(ss.referrers[s.id]) > 0:
+		outer = outer.and(ss.settleReferrers(s.id, hops+1))
+	case s.role == inline && len(ss.referrers[s.id]) > 0:
+		outer = outer.or(ss.settleReferrers(s.id, hops+1))
+	}
+	s.standing = s.and(outer)
+	return s.standing
+}
+
+func (ss *scopes) settleReferrers(id string, hops int) standing {
+	best, known := ss.referred[id]
+	if known {
+		return best
+	}
+	ss.referred[id] = standing{} // what a circle of references finds
+	best = standing{negated: true}
+	for _, referrer := range ss.referrers[id] {
+		best = best.or(ss.settle(referrer, hops))
+	}
+	ss.referred[id] = best
+	return best
+}

@@ -1,0 +1,95 @@
+package vocabulary
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+const harmless = `benign|legit(imate)?|false[ _-]?positives?|known[ _-]?good|(allow|white)[ _-]?list(ed|s)?`
+
+var (
+	// clauseStart is where a verdict may start: also after a file's name, or after a tag's namespace.
+	clauseStart = regexp.MustCompile(`[(\[,;:=|\n–—]|\s-+\s|\.\s|^\S+\.\w{2,4}\s`)
+	// A clause clears its value if it starts with a plain verdict, or is nothing but a weak one.
+	harmlessClause = regexp.MustCompile(`(?i)^\W*((is|are|an?|the|known|likely|confirmed|abused|other|signed) )*((` + harmless +
+		`|clean|harmless|excluded (indicator|ioc)s?)([^\w.-]|\.?$)|(allow(ed)?|permit(ted)?|safe|trusted|good|fp)\W*$)`)
+	// A denial clears its value whatever else is said of it.
+	denial = regexp.MustCompile(`(?i)^\W*((is|are) )?((not|non)[ _-]?(inherently |itself )?malicious|not (an )?(ioc|indicator)s?|` +
+		`(do not|don't|never) block)\b`)
+	// A legitimate site or file that was tampered with is an indicator.
+	tampered = regexp.MustCompile(`(?i)compromis|hack|hijack|trojan|backdoored|infected|patched|modified|look(s|ing|.?alike)|` +
+		`^false-positive:(risk|confirmed="?false)`)
+	harmlessName = regexp.MustCompile(`(?i)(^|[^a-z])(` + harmless + `|do.?not.?block)([^a-z]|$)`)
+	// harmlessSigns spare most text the regular expressions.
+	harmlessSigns = strings.Fields("benign legit clean harmless malicious false good list block exclu not allow permit safe trusted fp")
+
+	withdrawnTag = regexp.MustCompile(`(?im)(^|[,;|])\s*(revoked|deleted|withdrawn|superseded|retracted)\s*($|[,;|(-])`)
+
+	// subjectEnd is where a phrase has named its subject, and goes on to say more about it.
+	subjectEnd = regexp.MustCompile(`(?i)[(\[,;:]| [-–] | (of|for|with|in|on|by|from|to|at|as|via|using|and) `)
+	// aboutFile matches a file's name, what a file does with a certificate or the like, and a response team such as US-CERT.
+	aboutFile = regexp.MustCompile(`\w\.[a-zA-Z]\w*\W*$|\b([A-Z]{2}-|ICS[ -])CERT\W*$|` +
+		`(?i:\b(us|dropp?|creat|steal|contain|install|add|check|embed|abus|spoof)(e?s|ing)\b|\bhas\b|file fingerprint)`)
+	notFileSigns = strings.Fields("hash cert print ja3 ja4 jarm hassh 509 serial mutex key tls ssl section signer icon banner")
+	// fingerprintName leaves out "cert", which in a file's name is more often a response team.
+	fingerprintName = regexp.MustCompile(`(?i)(^|[^a-z])(certs|(certificate|thumbprint|ja3|jarm|hassh)s?|imphash(es)?)([^a-z]|$)`)
+)
+
+// SaysHarmless reports whether a label, a remark, a heading or a tag calls its value benign.
+func SaysHarmless(text string) bool {
+	if text = text[:min(len(text), MaxLabelSize)]; !containsAny(text, harmlessSigns) {
+		return false
+	}
+	clauses := clauseStart.Split(text, -1)
+	return slices.ContainsFunc(clauses, denial.MatchString) ||
+		slices.ContainsFunc(clauses, harmlessClause.MatchString) && !tampered.MatchString(text)
+}
+
+// NamesHarmless reports whether the name of a file or folder is like "false-positives" or "allowlist".
+func NamesHarmless(name string) bool { return harmlessName.MatchString(name) }
+
+// NamesFingerprints reports whether the name of a file speaks of certificates or the like.
+func NamesFingerprints(name string) bool { return fingerprintName.MatchString(name) }
+
+// SaysWithdrawn reports whether one of the tags is like "revoked".
+func SaysWithdrawn(tags string) bool { return tags != "" && withdrawnTag.MatchString(tags) }
+
+// SaysNotFile reports whether a label or remark is about digits that only look like a file's hash.
+// Its subject decides: "C2 certificate (SHA-1)" is about a certificate, and "loader with a stolen certificate" about a loader.
+func SaysNotFile(text string) bool {
+	if len(text) > MaxLabelSize || !containsAny(text, notFileSigns) {
+		return false
+	}
+	for _, clause := range subjectEnd.Split(text, -1) {
+		if aboutFile.MatchString(clause) {
+			return false
+		}
+		words := Split(clause)
+		for i, word := range slices.Backward(words) {
+			switch {
+			case notFiles[word], i > 0 && notFiles[words[i-1]+word], hashedThings[word] && (i+1 < len(words) || word == "sections"):
+				return true
+			case topics[word]&(Hash|Filler) == 0 && strings.Trim(word, "0123456789") != "" && !aboutWords[word]:
+				return false
+			}
+		}
+	}
+	return false
+}
+
+// NamesSecret reports whether a label is like "Bot token", whose digits are no hash.
+func NamesSecret(label string) bool {
+	words := Split(label[:min(len(label), MaxLabelSize)])
+	return len(words) > 0 && secrets[words[len(words)-1]] && !Read(label).Has(File|Threat|Hash)
+}
+
+// IsYes reads a flag such as to_ids, in the spellings of exports and spreadsheets.
+func IsYes(flag string) bool {
+	return slices.Contains([]string{"1", "true", "yes", "y", "x"}, strings.ToLower(strings.TrimSpace(flag)))
+}
+
+func containsAny(text string, signs []string) bool {
+	lower := strings.ToLower(text)
+	return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(lower, sign) })
+}
