@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"terraform-provider-threatintel/internal/base/parallel"
 	"terraform-provider-threatintel/internal/base/radix"
 	"terraform-provider-threatintel/internal/client"
 )
@@ -36,13 +35,11 @@ func tableOf(rows []client.DeltaRow) (table, error) {
 func sortedEntries(rows []client.DeltaRow, keys []rowKey) entries {
 	radix.Sort(keys)
 	all := make(entries, len(keys))
-	parallel.Parts(len(all), func(from, to int) {
-		for i := from; i < to; i++ {
-			row := &rows[keys[i].With]
-			_, b := storedBlock(&row.IP.Addr, row.IP.Bits)
-			all[i] = entry{b, rating{row.Score.Value, row.Created.UnixMicro}}
-		}
-	})
+	for i, key := range keys {
+		row := &rows[key.With]
+		_, b := storedBlock(&row.IP.Addr, row.IP.Bits)
+		all[i] = entry{b, rating{row.Score.Value, row.Created.UnixMicro}}
+	}
 
 	// Rows whose addresses start alike are still in the service's order.
 	anyAlike := false

@@ -33,9 +33,11 @@ func Sort(keys []Key) []Key {
 			others = append(others, key)
 		}
 	}
-	if others = sortAsText(others); len(addresses) == 0 {
+	slices.SortFunc(others, Compare)
+	if others = slices.Compact(others); len(addresses) == 0 {
 		return others
 	}
+	others = slices.Clone(others) // The result is written over them.
 	radix.Sort(addresses)
 	addresses = slices.Compact(addresses)
 

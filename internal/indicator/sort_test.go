@@ -14,7 +14,7 @@ func randomAddress(random *rand.Rand) string {
 
 func TestSortAgreesWithCompare(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2)) //nolint:gosec // Seeded test data.
-	for _, count := range []int{0, 1, 2, 50, fewKeys, 40_000} {
+	for _, count := range []int{0, 1, 2, 50, 40_000} {
 		var keys []Key
 		for range count {
 			keys = append(keys, []Key{
