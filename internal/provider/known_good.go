@@ -1,6 +1,8 @@
 package provider
 
 import (
+	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
@@ -46,10 +48,14 @@ func addKnownGoodFile(builder *knowngood.Builder, name string, at path.Path, dia
 			"\n\nThe files in known_good_files are read whenever the provider starts, so they must exist at plan and at apply.")
 		return
 	}
-	switch count, err := builder.AddFile(name, data); {
+	switch contents, err := builder.AddFile(name, data); {
 	case err != nil:
 		diags.AddAttributeError(at, "Cannot use "+name+" in known_good_files", diagnose.Sentence(err.Error()))
-	case count == 0:
+	case contents.Skipped > 0:
+		diags.AddAttributeWarning(at, "Odd entries of "+name+" were skipped", fmt.Sprintf(
+			"The warning list's other %d entries are used. %d skipped, starting with:\n%s",
+			contents.Entries, contents.Skipped, errors.Join(contents.SkipReasons...)))
+	case contents.Entries == 0:
 		diags.AddAttributeWarning(at, "No known-good values in "+name,
 			"The file protects nothing. Check that it is the right one, and whole.")
 	}

@@ -3,6 +3,7 @@ package knowngood
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -106,6 +107,16 @@ func TestWarningListsOfEveryType(t *testing.T) {
 	}
 }
 
+func TestAWarningListsOddEntriesAreSkippedAndCounted(t *testing.T) {
+	entries := append(slices.Repeat([]string{"not a name"}, 2*maxErrors), "a.example")
+	builder := NewBuilder()
+	contents, err := builder.AddFile("good", []byte(warningListOf("hostname", "", entries...)))
+	if err != nil || contents.Entries != 1 || contents.Skipped != 2*maxErrors || len(contents.SkipReasons) != maxErrors {
+		t.Errorf("got %+v, %v", contents, err)
+	}
+	expect(t, builder.Set(false), Own, "a.example")
+}
+
 func TestPublishedWarningLists(t *testing.T) {
 	for name, covered := range map[string]string{
 		"cloudflare":    "104.16.1.1 2606:4700::1",
@@ -129,7 +140,7 @@ func TestBadFilesNameTheCause(t *testing.T) {
 		`{"type": "bundle", "objects": []}`:                   "not a MISP warning list",
 		`{"type": "cidr", "list": [7]}`:                       "line 1: an entry must be a string",
 		warningListOf("wildmask", "", "a"):                    `its type "wildmask" is not`,
-		warningListOf("cidr", "", "192.0.2.1", "10.0.0.0/33"): `line 3: "10.0.0.0/33"`,
+		warningListOf("cidr", "", "a.example", "10.0.0.0/33"): `line 3: "10.0.0.0/33"`,
 		warningListOf("hostname", "", "a b"):                  `line 2: "a b"`,
 		warningListOf("regex", "", "/a(?=b)/"):                `line 2: "/a(?=b)/" is not a regular expression`,
 	} {

@@ -17,14 +17,15 @@ type warningList struct {
 	Attributes []string          `json:"matching_attributes"`
 }
 
-func (b *Builder) addWarningList(name, text string) (int, error) {
+// addWarningList skips odd entries, since the list is someone else's to mend. Only a list with no usable entry is an error.
+func (b *Builder) addWarningList(name, text string) (Contents, error) {
 	var list warningList
 	err := json.Unmarshal([]byte(text), &list)
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return 0, fmt.Errorf("line %d: the JSON is broken: %w", lineAt(text, int(syntax.Offset)), err)
+		return Contents{}, fmt.Errorf("line %d: the JSON is broken: %w", lineAt(text, int(syntax.Offset)), err)
 	}
 	if err != nil || list.Entries == nil {
-		return 0, errors.New(`it is JSON, but not a MISP warning list, which has a "type" and an array of strings named "list"`)
+		return Contents{}, errors.New(`it is JSON, but not a MISP warning list, which has a "type" and an array of strings named "list"`)
 	}
 
 	patterns := patternList{source: name, types: keyTypes(list.Attributes)}
@@ -36,10 +37,10 @@ func (b *Builder) addWarningList(name, text string) (int, error) {
 		"regex":     func(written *entry) error { return patterns.addExpression(written.text) },
 	}[cmp.Or(strings.ToLower(strings.TrimSpace(list.Type)), "string")]
 	if !known {
-		return 0, fmt.Errorf("its type %s is not string, substring, hostname, cidr or regex", indicator.Quote(list.Type))
+		return Contents{}, fmt.Errorf("its type %s is not string, substring, hostname, cidr or regex", indicator.Quote(list.Type))
 	}
 
-	var problems []error
+	var contents Contents
 	for _, raw := range list.Entries {
 		var value string
 		err := json.Unmarshal(raw, &value)
@@ -48,17 +49,20 @@ func (b *Builder) addWarningList(name, text string) (int, error) {
 		} else if value = indicator.Trim(value); value != "" {
 			err = add(&entry{text: value, source: name})
 		}
-		if err != nil {
-			problems = append(problems, fmt.Errorf("line %d: %w", lineAt(text, strings.Index(text, string(raw))), err))
+		if err == nil {
+			contents.Entries++
+		} else if contents.Skipped++; contents.Skipped <= maxErrors {
+			line := lineAt(text, strings.Index(text, string(raw)))
+			contents.SkipReasons = append(contents.SkipReasons, fmt.Errorf("line %d: %w", line, err))
 		}
-		if len(problems) == maxErrors {
-			break
-		}
+	}
+	if contents.Entries == 0 {
+		return contents, errors.Join(contents.SkipReasons...)
 	}
 	if patterns.finish() {
 		b.patterns = append(b.patterns, patterns)
 	}
-	return len(list.Entries), errors.Join(problems...)
+	return contents, nil
 }
 
 func lineAt(text string, offset int) int { return 1 + strings.Count(text[:offset], "\n") }
