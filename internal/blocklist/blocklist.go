@@ -5,86 +5,57 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/hashicorp/terraform-plugin-log/tflog"
 
 	"terraform-provider-threatintel/internal/client"
-	"terraform-provider-threatintel/internal/client/wire"
 )
 
 // Query describes a list for a firewall.
 type Query struct {
 	Rules
-	Categories       []client.Category
-	CacheDir         string // empty means no cache
-	MaxShrinkPercent wire.Optional[float64]
+	Guard
+	Categories []client.Category
 }
 
 // Result is a blocklist, with the facts that its warnings need.
 type Result struct {
 	Lists
-	Sizes         []Size
+	Sizes
 	EmptyBases    []client.Category
 	CacheWarnings []string
-}
-
-// Size counts a category's rows that reach the lowest listed score.
-type Size struct {
-	Category    client.Category
-	Cached, Now int
-}
-
-// ShrankBy reports whether the category has lost more than the percentage of its cached rows.
-func (s Size) ShrankBy(percent float64) bool {
-	return float64(s.Cached-s.Now)*100 > percent*float64(s.Cached)
-}
-
-// ShrinkError refuses a category that lost more than MaxShrinkPercent. The cache is left as it was.
-type ShrinkError struct{ Size }
-
-func (e *ShrinkError) Error() string {
-	return fmt.Sprintf("it fell from %d rows to %d", e.Cached, e.Now)
 }
 
 // category is a category's scores as the cache had them, and as they are now.
 type category struct {
 	cached, scores table
 	emptyBase      bool
-	warnings       []string
+	// warnings waits until the cache is written, which goes on while the lists are merged.
+	warnings func() []string
 }
 
-func (c category) size(name client.Category, minScore float64) Size {
-	return Size{Category: name, Cached: c.cached.rowsFrom(minScore), Now: c.scores.rowsFrom(minScore)}
-}
-
-// Build returns the whole blocklist or an error, never a part of it.
+// Build returns the whole blocklist or an error, never a part of it. With no categories it needs neither an account nor a cache.
 //
 // Categories are pulled one after another. That keeps one base in flight, and after a failure, a spent
 // quota or max_records, no further base is paid for.
-func Build(ctx context.Context, c *client.Client, q Query) (Result, error) {
+func Build(ctx context.Context, c *client.Client, q Query) (result Result, err error) {
 	names := slices.Compact(slices.Sorted(slices.Values(q.Categories)))
 	files, err := cacheFiles(c, q.CacheDir, names)
 	if err != nil {
 		return Result{}, err
 	}
-	var (
-		tables []table
-		result Result
-	)
+	result.Sizes = q.sizesFor(fmt.Sprint(names))
+	var tables []table
 	for _, name := range names {
-		work := fmt.Sprintf("%q %q", name, files[name].path)
-		if q.MaxShrinkPercent.Valid { // Lists with other guards must each judge the category. They still share its pulls.
-			work += fmt.Sprint(q.MaxShrinkPercent.Value, q.MinScore)
+		current, err := q.follow(tflog.SetField(ctx, "category", name), &follower{client: c, category: name}, files[name], result.Sizes)
+		if current.warnings != nil {
+			defer func() { result.CacheWarnings = append(result.CacheWarnings, current.warnings()...) }()
 		}
-		current, err := client.Once(ctx, c, work, func() (category, error) {
-			return update(tflog.SetField(ctx, "category", name), &follower{client: c, category: name}, files[name], q)
-		})
 		if err != nil {
 			return Result{}, fmt.Errorf("category %s: %w", name, err)
 		}
 		tables = append(tables, current.scores)
-		result.Sizes = append(result.Sizes, current.size(name, q.MinScore))
-		result.CacheWarnings = append(result.CacheWarnings, current.warnings...)
 		if current.emptyBase {
 			result.EmptyBases = append(result.EmptyBases, name)
 		}
@@ -94,46 +65,64 @@ func Build(ctx context.Context, c *client.Client, q Query) (Result, error) {
 	return result, nil
 }
 
-// update holds the cache's lock while it pulls, so that a second run waits and then needs only deltas.
-func update(ctx context.Context, f *follower, file cacheFile, q Query) (category, error) {
-	if file.path == "" {
-		err := f.catchUp(ctx)
-		return category{scores: f.scores, emptyBase: f.emptyBase}, err
+// follow brings a category up to date, once in a run, and holds it to the size that this list last accepted.
+func (q Query) follow(ctx context.Context, f *follower, file cacheFile, sizes Sizes) (category, error) {
+	accepted, err := openHistory(ctx, f.client, fmt.Sprintf("%s-from-%g", file.stem, q.MinScore))
+	if err != nil {
+		return category{}, err
 	}
+	sizeOf := func(c category) Size {
+		rows, found := accepted.last(sizes.list)
+		if !found { // min_score has changed, or the cache is from a release that kept no sizes.
+			rows = c.cached.rowsFrom(q.MinScore)
+		}
+		return Size{Accepted: rows, Now: c.scores.rowsFrom(q.MinScore), Empty: c.scores.len() == 0}
+	}
+	current, err := client.Once(ctx, f.client, file.stem, func() (category, error) {
+		return update(ctx, f, file, func(c category) bool { return !q.refuses(sizeOf(c)) })
+	})
+	if err != nil {
+		return current, err
+	}
+	return current, sizes.check("Category "+string(f.category), accepted, sizeOf(current))
+}
+
+// update holds the cache's lock while it pulls, so that a second run waits and then needs only deltas.
+// Scores that are not believable are not cached, since no delta would repair a faulty base.
+func update(ctx context.Context, f *follower, file cacheFile, believable func(category) bool) (category, error) {
 	unlock, err := file.lock(ctx, lockTimeouts*f.client.RequestTimeout())
 	if err != nil {
 		return category{}, err
 	}
-	defer unlock()
-
-	// The file is read once, so that every list in a run is compared with the same sizes.
-	cache, err := client.Once(ctx, f.client, file.path, file.open)
+	cached, err := file.load()
 	if errors.Is(err, errUntrusted) {
-		f.warnings = append(f.warnings, fmt.Sprintf("The base of %s was pulled again, because %s %s.", f.category, file.path, err))
-		cache = &runCache{file: file}
+		f.warnings = append(f.warnings, fmt.Sprintf("The base of %s was pulled again, because %s %s.", f.category, file.path(), err))
 	} else if err != nil {
+		unlock()
 		return category{}, err
 	}
 
-	f.chain = cache.found
-	err = f.catchUp(ctx)
-	if errors.Is(err, errRefused) {
-		err = fmt.Errorf("%w (if this lasts, delete %s)", err, file.path)
+	f.chain = cached
+	if err = f.catchUp(ctx); errors.Is(err, errRefused) {
+		err = fmt.Errorf("%w (if this lasts, delete %s)", err, file.path())
 	}
-	current := category{cached: cache.found.scores, scores: f.scores, emptyBase: f.emptyBase, warnings: f.warnings}
-
-	// An expired chain that got no new base has shrunk too, so its file stays for the next run to compare with.
-	if size := current.size(f.category, q.MinScore); q.MaxShrinkPercent.Valid && size.ShrankBy(q.MaxShrinkPercent.Value) {
-		if err == nil {
-			err = &ShrinkError{size}
+	current := category{cached: cached.scores, scores: f.scores, emptyBase: f.emptyBase}
+	keep := f.changed && believable(current) // Also after a failure: what was pulled is paid for.
+	save := sync.OnceValue(func() []string {
+		defer unlock()
+		if !keep {
+			return f.warnings
 		}
-		return category{}, errors.Join(err, cache.keepAsFound())
-	}
-	if f.changed { // Also after a failure: what was pulled is paid for.
-		if err := cache.replace(f.chainToCache()); err != nil {
-			current.warnings = append(current.warnings,
-				fmt.Sprintf("%s could not be saved, so the next run pulls the same records again: %s.", f.category, err))
+		if err := file.store(f.chainToCache()); err != nil {
+			return append(f.warnings, fmt.Sprintf("%s could not be saved, so the next run pulls the same records again: %s.", f.category, err))
 		}
+		return f.warnings
+	})
+	if err != nil {
+		save()
+		return category{}, err
 	}
-	return current, err
+	go save()
+	current.warnings = save
+	return current, nil
 }

@@ -36,29 +36,34 @@ type CacheError struct{ Err error }
 func (e *CacheError) Error() string { return e.Err.Error() }
 func (e *CacheError) Unwrap() error { return e.Err }
 
-// cacheKey stands for a service, an account and a category.
+// cacheKey stands for a service, an account and a category or feed.
 type cacheKey [sha256.Size]byte
 
-// cacheFile holds one category's chain. The zero value means no cache.
+// cacheFile holds one category's chain. The accepted sizes of a category or feed are kept beside it.
 type cacheFile struct {
-	path string
+	stem string // the path up to the ending
 	key  cacheKey
 }
 
-// cacheFiles names each category's file, and proves that it can be kept before any quota is spent.
-func cacheFiles(c *client.Client, dir string, names []client.Category) (map[client.Category]cacheFile, error) {
+func (f cacheFile) path() string { return f.stem + ".chain" }
+
+// cacheFiles names each category's or feed's file, and proves that it can be kept before any quota is spent.
+func cacheFiles[Name ~string](c *client.Client, dir string, names []Name) (map[Name]cacheFile, error) {
+	if len(names) == 0 {
+		return nil, nil
+	}
 	account, err := c.Account()
-	if err != nil || dir == "" {
+	if err != nil {
 		return nil, err
 	}
 	if dir, err = prepareDir(dir); err != nil {
 		return nil, &CacheError{err}
 	}
-	files := map[client.Category]cacheFile{}
+	files := map[Name]cacheFile{}
 	for _, name := range names {
 		key := sha256.Sum256(append(account[:], name...))
 		label, _, _ := strings.Cut(strings.ToLower(string(name)), " ")
-		files[name] = cacheFile{key: key, path: filepath.Join(dir, fmt.Sprintf("%s-%x.chain", label, key[:8]))}
+		files[name] = cacheFile{key: key, stem: filepath.Join(dir, fmt.Sprintf("%s-%x", label, key[:8]))}
 	}
 	return files, nil
 }
@@ -79,7 +84,7 @@ func prepareDir(dir string) (absolute string, err error) {
 
 // lock waits for any other run that uses the file. The system frees the lock of a run that is killed.
 func (f cacheFile) lock(ctx context.Context, patience time.Duration) (unlock func(), err error) {
-	lock := flock.New(f.path+".lock", flock.SetPermissions(privateFile))
+	lock := flock.New(f.path()+".lock", flock.SetPermissions(privateFile))
 	held, err := lock.TryLock()
 	if err == nil && !held {
 		tflog.Warn(ctx, "Waiting for another run to unlock the cache", map[string]any{"path": lock.Path(), "limit": patience.String()})
@@ -97,7 +102,7 @@ func (f cacheFile) lock(ctx context.Context, patience time.Duration) (unlock fun
 
 // load returns the zero chain if there is no file yet, or one with no rows, as earlier releases wrote for an empty base.
 func (f cacheFile) load() (chain, error) {
-	content, err := os.ReadFile(f.path)
+	content, err := os.ReadFile(f.path())
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return chain{}, nil
@@ -115,18 +120,17 @@ func (f cacheFile) load() (chain, error) {
 // so the draft can have a fixed name, and killed runs cannot fill the folder with drafts.
 func (f cacheFile) store(c chain) error {
 	if !c.pullID.Valid {
-		if err := os.Remove(f.path); !errors.Is(err, fs.ErrNotExist) {
+		if err := os.Remove(f.path()); !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 		return nil
 	}
-	draft, err := os.OpenFile(f.path+".draft", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, privateFile)
+	draft, err := os.OpenFile(f.path()+".draft", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, privateFile)
 	if err != nil {
 		return err
 	}
-	_, err = draft.Write(encodeChain(c, f.key))
-	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {
+	if err := errors.Join(writeChain(draft, c, f.key), draft.Sync(), draft.Close()); err != nil {
 		return errors.Join(err, os.Remove(draft.Name()))
 	}
-	return atomic.ReplaceFile(draft.Name(), f.path)
+	return atomic.ReplaceFile(draft.Name(), f.path())
 }

@@ -21,8 +21,8 @@ const (
 	maxBases = 2
 
 	// maxEmptyDeltas in a row end a chain. An empty delta under a new id may be a quiet quarter of an hour with more to come,
-	// or the way that the service says "nothing newer", for ever.
-	maxEmptyDeltas = 10
+	// or the way that the service says "nothing newer", for ever. A base lasts a day, which has 96 deltas.
+	maxEmptyDeltas = 100
 )
 
 // errRefused marks the service's refusal of the pull id that a cache held.
@@ -134,7 +134,7 @@ func (f *follower) followDeltas(ctx context.Context) error {
 			return err
 		}
 	}
-	return fmt.Errorf("the chain was still not current after %d deltas; with cache_dir, the next run goes on from there", maxDeltas)
+	return fmt.Errorf("the chain was still not current after %d deltas; the next run goes on from there", maxDeltas)
 }
 
 // pull gives the zero chain on a failure. A pull that passed max_records is paid for, so it comes beside the error.

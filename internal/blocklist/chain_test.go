@@ -53,7 +53,7 @@ func TestEmptyDeltasDoNotEndAChain(t *testing.T) {
 	s.SetBase(sandbox.Spam, scored(9, "192.0.2.1"))
 	s.expect(q, "192.0.2.1/32", 1)
 	for _, ip := range []string{"192.0.2.3", "192.0.2.5"} {
-		for range maxEmptyDeltas - 1 {
+		for range 96 { // a whole day
 			s.PublishDelta(sandbox.Spam, nil)
 		}
 		s.PublishDelta(sandbox.Spam, scored(9, ip))
@@ -182,9 +182,10 @@ func TestARunPullsACategoryOnce(t *testing.T) {
 	s.SetQuirks(sandbox.Quirks{ChainEnd: sandbox.ChainEndsEmpty})
 	run := client.New(s.config)
 	var group errgroup.Group
-	for i, cacheDir := range []string{dir, dir, dir + "/.", t.TempDir(), ""} {
+	for i, cacheDir := range []string{dir, dir, dir + "/.", t.TempDir()} {
 		group.Go(func() error {
-			q := Query{Categories: []client.Category{sandbox.Spam, sandbox.Spam}, CacheDir: cacheDir, Rules: Rules{MinScore: float64(i)}}
+			q := spamIn(cacheDir)
+			q.Categories, q.MinScore = append(q.Categories, sandbox.Spam), float64(i)
 			q.MaxShrinkPercent.Valid = i == 0
 			_, err := Build(t.Context(), run, q)
 			return err

@@ -14,6 +14,7 @@ import (
 
 // DomainQuery describes a list for a DNS filter or a web proxy.
 type DomainQuery struct {
+	Guard
 	Feeds              []string // MaxEntries favours the earlier ones
 	Exclude, KnownGood *knowngood.Set
 	MaxEntries         int // for each list; 0 means no limit
@@ -21,39 +22,31 @@ type DomainQuery struct {
 
 // DomainLists are sorted, and hold each value once.
 type DomainLists struct {
+	Sizes
 	Domains, URLs []string
 	Truncated     bool
 
 	KnownGood  map[string]string // what would have been listed, and why it is not
 	Skipped    []string          // addresses and internal names
 	EmptyFeeds []string
-	Unreadable []UnreadableRows
-}
-
-// UnreadableRows are those of one feed that hold no domain, URL or address.
-type UnreadableRows struct {
-	Feed    string
-	Of      int      // rows in the feed
-	Reasons []string // one for each row
+	Unreadable []*UnreadableRows
 }
 
 // BuildDomains returns the whole list or an error, never a part of it. After a failure no further feed is paid for.
 func BuildDomains(ctx context.Context, c *client.Client, q DomainQuery) (DomainLists, error) {
-	lists := DomainLists{KnownGood: map[string]string{}}
+	files, err := cacheFiles(c, q.CacheDir, q.Feeds)
+	if err != nil {
+		return DomainLists{}, err
+	}
+	lists := DomainLists{KnownGood: map[string]string{}, Sizes: q.sizesFor(fmt.Sprint(slices.Sorted(maps.Keys(files))))}
 	domains, urls := cappedSet{limit: q.MaxEntries}, cappedSet{limit: q.MaxEntries}
 	for i, name := range q.Feeds {
 		if slices.Index(q.Feeds, name) < i {
 			continue
 		}
-		keys, unreadable, err := readFeed(ctx, c, name)
+		keys, err := lists.read(ctx, c, name, files[name])
 		if err != nil {
 			return DomainLists{}, fmt.Errorf("feed %s: %w", name, err)
-		}
-		if len(keys) == 0 {
-			lists.EmptyFeeds = append(lists.EmptyFeeds, name)
-		}
-		if len(unreadable.Reasons) > 0 {
-			lists.Unreadable = append(lists.Unreadable, unreadable)
 		}
 		for _, key := range keys {
 			host := key.Host()
@@ -61,7 +54,7 @@ func BuildDomains(ctx context.Context, c *client.Client, q DomainQuery) (DomainL
 			case q.Exclude.Covers(key) != knowngood.None:
 			case why != "":
 				lists.KnownGood[key.Value] = why
-			case key.Type == indicator.IP || key.IsPrivate():
+			case key.Type == indicator.IP || key.IsPrivate() || host.Whole && namesNoSite(host.Name):
 				lists.Skipped = append(lists.Skipped, key.Value)
 			case host.Whole && host.Name != "":
 				domains.add(key.Value)
@@ -72,6 +65,26 @@ func BuildDomains(ctx context.Context, c *client.Client, q DomainQuery) (DomainL
 	}
 	lists.Domains, lists.URLs, lists.Truncated = domains.sorted(), urls.sorted(), domains.overflowed || urls.overflowed
 	return lists, nil
+}
+
+// read holds a feed to the size that this list last accepted, and notes what it lacks.
+func (l *DomainLists) read(ctx context.Context, c *client.Client, name string, file cacheFile) ([]indicator.Key, error) {
+	accepted, err := openHistory(ctx, c, file.stem)
+	if err != nil {
+		return nil, err
+	}
+	keys, unreadable, err := readFeed(ctx, c, name, l.guard)
+	if err != nil {
+		return nil, err
+	}
+	if len(keys) == 0 {
+		l.EmptyFeeds = append(l.EmptyFeeds, name)
+	}
+	if len(unreadable.Reasons) > 0 {
+		l.Unreadable = append(l.Unreadable, unreadable)
+	}
+	rows, _ := accepted.last(l.list)
+	return keys, l.check("Feed "+name, accepted, Size{Accepted: rows, Now: len(keys), Empty: len(keys) == 0})
 }
 
 // whyKnownGood is empty for a key that may be blocked. A domain above a known-good name may not: a DNS filter would block both.
@@ -87,48 +100,10 @@ func (q DomainQuery) whyKnownGood(key indicator.Key, host indicator.Host) string
 	return ""
 }
 
-// readFeed returns sorted keys, so that the order in which the service sends them changes nothing.
-// Feeds of URLs always hold some junk, so only a feed that is mostly unreadable is an error.
-func readFeed(ctx context.Context, c *client.Client, name string) ([]indicator.Key, UnreadableRows, error) {
-	feed, err := c.ProtectionFeed(ctx, name, "url")
-	unreadable := UnreadableRows{Feed: name, Of: len(feed.Values)}
-	if err != nil {
-		return nil, unreadable, err
-	}
-	if promised := feed.IndicatorCount.Value; promised > int64(len(feed.Values)) {
-		return nil, unreadable, fmt.Errorf("the service counts %d values and sent only %d; run again later", promised, len(feed.Values))
-	}
-	keys := make([]indicator.Key, 0, len(feed.Values))
-	for i, value := range feed.Values {
-		key, err := parseFeedValue(value)
-		if err != nil {
-			unreadable.Reasons = append(unreadable.Reasons, fmt.Sprintf("row %d: %s", i+1, c.Redact(err.Error())))
-			continue
-		}
-		if host := key.Host(); host.Whole && host.Name != "" {
-			key.Value = host.Name
-		}
-		keys = append(keys, key)
-	}
-	if bad := unreadable.Reasons; len(bad) > len(keys) {
-		return nil, unreadable, fmt.Errorf("%d of its %d rows cannot be read, starting with %s", len(bad), unreadable.Of, bad[0])
-	}
-	return indicator.Merge(keys), unreadable, nil
-}
-
-// parseFeedValue takes more than a report key may be: an address, a wildcard, a space in the path, and any top-level domain.
-func parseFeedValue(value string) (indicator.Key, error) {
-	if key, err := indicator.ParseKey(indicator.IP, value); err == nil {
-		return key, nil
-	}
-	value = strings.ReplaceAll(strings.TrimPrefix(indicator.Trim(value), "*."), " ", "%20")
-	key, err := indicator.ParseKey(indicator.URL, value)
-	if err != nil && !strings.Contains(value, "@") {
-		if withScheme, err := indicator.ParseKey(indicator.URL, "http://"+value); err == nil {
-			return indicator.Key{Type: indicator.URL, Value: strings.TrimPrefix(withScheme.Value, "http://")}, nil
-		}
-	}
-	return key, err
+// namesNoSite holds for a reverse-DNS name, and for one that a response policy zone takes as a rule, such as 32.1.2.0.192.rpz-ip.
+func namesNoSite(name string) bool {
+	top := name[strings.LastIndexByte(name, '.')+1:]
+	return top == "arpa" || strings.HasPrefix(top, "rpz-")
 }
 
 // cappedSet keeps the first values that it is given, up to its limit if it has one.

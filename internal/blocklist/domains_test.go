@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 
 	"terraform-provider-threatintel/internal/client"
+	"terraform-provider-threatintel/internal/client/wire"
 	"terraform-provider-threatintel/internal/testsupport/sandbox"
 )
 
@@ -23,7 +25,12 @@ func (s *service) buildDomains(q DomainQuery, phishing, malware sandbox.Fault) (
 		return map[string]*sandbox.Fault{"/api/xfti/phishing/url": &phishing, "/api/xfti/mw/url": &malware}[r.Path]
 	})
 	q.Feeds = []string{"phishing", "mw", "phishing"}
-	return BuildDomains(s.t.Context(), client.New(s.config), q)
+	if q.CacheDir == "" {
+		q.CacheDir = s.t.TempDir()
+	}
+	lists, err := BuildDomains(s.t.Context(), client.New(s.config), q)
+	must(s.t, lists.Accept())
+	return lists, err
 }
 
 func expectValues(t *testing.T, name string, got []string, want string) {
@@ -66,6 +73,46 @@ func TestNoListedDomainBlocksAKnownGoodOne(t *testing.T) {
 	lists, err = start(t).buildDomains(DomainQuery{KnownGood: q.KnownGood}, builtIn, feedOf())
 	if err != nil || len(lists.Domains) > 0 || len(lists.KnownGood) != 4 {
 		t.Errorf("got %+v, %v; want the built-in list to hold back all four", lists, err)
+	}
+}
+
+func TestSharedHostsAndReverseNamesAreNeverBlocked(t *testing.T) {
+	lists, err := start(t).buildDomains(DomainQuery{KnownGood: knownGoodFrom(t, "")}, feedOf(strings.Fields(`
+		docs.google.com login.microsoftonline.com update.microsoft.com sharepoint.com windows.net storage.googleapis.com
+		raw.githubusercontent.com root-servers.net 10.in-addr.arpa 32.1.2.0.192.rpz-ip ns.example.rpz-nsdname linodeobjects.com
+		evil.sharepoint.com`)...), feedOf())
+	must(t, err)
+	expectValues(t, "Domains", lists.Domains, "evil.sharepoint.com")
+}
+
+// madeUpFeed has that many names, and then that many rows of junk.
+func madeUpFeed(names, junk int) sandbox.Fault {
+	values := slices.Repeat([]string{"not a name"}, names+junk)
+	for i := range names {
+		values[i] = fmt.Sprintf("host%d.example", i)
+	}
+	return feedOf(values...)
+}
+
+func TestAShortFeedIsRefusedUntilItIsAccepted(t *testing.T) {
+	s := start(t)
+	for phrase, short := range map[string]sandbox.Fault{
+		"from 1000 rows to 3":  madeUpFeed(3, 0),
+		"from 1000 rows to 0":  feedOf(),
+		"from 1000 rows to 1":  feedOf(slices.Repeat([]string{"a.example"}, 1000)...),
+		"499 of its 1000 rows": madeUpFeed(501, 499),
+	} {
+		q := DomainQuery{Guard: Guard{CacheDir: t.TempDir()}}
+		_, err := s.buildDomains(q, feedOf("a.example"), madeUpFeed(1000, 50))
+		must(t, err)
+		for range 2 {
+			if _, err := s.buildDomains(q, feedOf("a.example"), short); err == nil || !strings.Contains(err.Error(), phrase) {
+				t.Errorf("got %v, want %s", err, phrase)
+			}
+		}
+		q.MaxShrinkPercent = wire.Some(100.0)
+		_, err = s.buildDomains(q, feedOf("a.example"), short)
+		must(t, err)
 	}
 }
 

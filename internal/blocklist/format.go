@@ -1,11 +1,13 @@
 package blocklist
 
 import (
+	"bufio"
 	"bytes"
 	"crypto/sha256"
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"io"
 	"math"
 	"slices"
 
@@ -34,20 +36,24 @@ const (
 
 var errUntrusted = errors.New("cannot be trusted")
 
-func encodeChain(c chain, key cacheKey) []byte {
+func writeChain(to io.Writer, c chain, key cacheKey) error {
+	digest := sha256.New()
+	buffer := bufio.NewWriterSize(io.MultiWriter(to, digest), 1<<18) // It keeps the first error for Flush.
 	head := header{Magic: [len(magic)]byte([]byte(magic)), Version: formatVersion, Key: key, PullID: c.pullID.Value}
-	content := make([]byte, 0, binary.Size(head)+c.scores.len()*entrySize+sha256.Size)
-	content, _ = binary.Append(content, binary.BigEndian, head) // It fails only for a type with no fixed size.
+	_ = binary.Write(buffer, binary.BigEndian, head)
 	for f, all := range c.scores {
 		for _, e := range all {
 			addr := e.first.bytes()
-			content = append(append(content, addr[:]...), byte(family(f).prefix(e.block).Bits())) //nolint:gosec // At most 128.
-			content = binary.BigEndian.AppendUint64(content, math.Float64bits(e.score))
-			content = binary.BigEndian.AppendUint64(content, uint64(e.created)) //nolint:gosec // The bits are kept.
+			raw := append(append(buffer.AvailableBuffer(), addr[:]...), byte(family(f).prefix(e.block).Bits())) //nolint:gosec // At most 128.
+			raw = binary.BigEndian.AppendUint64(raw, math.Float64bits(e.score))
+			_, _ = buffer.Write(binary.BigEndian.AppendUint64(raw, uint64(e.created))) //nolint:gosec // The bits are kept.
 		}
 	}
-	sum := sha256.Sum256(content)
-	return append(content, sum[:]...)
+	if err := buffer.Flush(); err != nil {
+		return err
+	}
+	_, err := to.Write(digest.Sum(nil))
+	return err
 }
 
 func decodeChain(content []byte, key cacheKey) (chain, error) {

@@ -43,12 +43,18 @@ func must(t testing.TB, err error) {
 }
 
 func spamIn(cacheDir string) Query {
-	return Query{Categories: []client.Category{sandbox.Spam}, CacheDir: cacheDir, Rules: Rules{MinScore: 5}}
+	return Query{Categories: []client.Category{sandbox.Spam}, Guard: Guard{CacheDir: cacheDir}, Rules: Rules{MinScore: 5}}
 }
 
+// build accepts what it builds. A query that names no cache gets a new one.
 func (s *service) build(q Query) (Result, error) {
 	s.ResetCounters()
-	return Build(s.t.Context(), client.New(s.config), q)
+	if q.CacheDir == "" {
+		q.CacheDir = s.t.TempDir()
+	}
+	result, err := Build(s.t.Context(), client.New(s.config), q)
+	must(s.t, result.Accept())
+	return result, err
 }
 
 // expect builds, and checks the blocks and the number of bases that it took.

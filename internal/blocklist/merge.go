@@ -2,6 +2,7 @@ package blocklist
 
 import (
 	"cmp"
+	"iter"
 	"math"
 	"net/netip"
 	"slices"
@@ -13,9 +14,17 @@ import (
 // Rules choose what is listed. They are no part of the cache, so changing them costs no quota.
 type Rules struct {
 	MinScore   float64
+	Own        OwnAddresses
 	Exclude    []netip.Prefix
 	KnownGood  *knowngood.Set
 	MaxEntries int // for each list; 0 means no limit
+}
+
+// OwnAddresses is what the user's files say.
+type OwnAddresses struct {
+	Blocks   []netip.Prefix
+	Benign   []netip.Prefix // left out, whoever lists them
+	Released []netip.Prefix // those of Blocks that the built-in known-good list does not keep out
 }
 
 // Lists are the fewest blocks that cover exactly the chosen addresses, sorted by address.
@@ -34,15 +43,19 @@ func (l Lists) IPv4Addresses() (count int64) {
 	return count
 }
 
-// neverListed is private space, which is the firewall's own side, and the IPv4-mapped range, which a wide IPv6 row may hold.
-var neverListed = append(indicator.MustParseBlocks("::ffff:0:0/96"), indicator.PrivateBlocks...)
+// neverListed is private space, which is the firewall's own side, what is no one machine's address, and IPv4 in IPv6 form,
+// through which an IPv6 row could block an address that the IPv4 list leaves out.
+var neverListed = slices.Concat(indicator.PrivateBlocks, indicator.MustParseBlocks(
+	"0.0.0.0/8", "255.255.255.255/32", "224.0.0.0/4", "ff00::/8", // this network, broadcast and multicast
+	"::ffff:0:0/96", "64:ff9b::/96", "64:ff9b:1::/48", // IPv4-mapped and NAT64
+))
 
-// merge lists an address if its score in any category is high enough.
+// merge lists an address if it is the user's own, or its score in any category is high enough.
 func merge(categories []table, rules Rules) Lists {
 	var lists Lists
 	for f, list := range []*[]netip.Prefix{ipv4: &lists.IPv4, ipv6: &lists.IPv6} {
-		m := merger{family: family(f), categories: categories, Rules: rules}
-		listed, _ := m.reachingMinScore().split(spansOf(m.family, slices.Concat(rules.Exclude, neverListed)))
+		m := merger{family: family(f), categories: categories, Rules: rules, own: spansOf(family(f), rules.Own.Blocks)}
+		listed, _ := m.chosen().split(spansOf(m.family, slices.Concat(rules.Exclude, rules.Own.Benign, neverListed)))
 		listed, good := listed.split(m.knownGood())
 
 		blocks := listed.blocks()
@@ -61,10 +74,11 @@ type merger struct {
 	Rules
 	family     family
 	categories []table
+	own        spans
 }
 
-func (m merger) reachingMinScore() spans {
-	var rows int
+func (m merger) chosen() spans {
+	rows := len(m.own)
 	for _, category := range m.categories {
 		rows += len(category[m.family])
 	}
@@ -78,7 +92,7 @@ func (m merger) reachingMinScore() spans {
 		}
 		all = append(all, listed...)
 	}
-	return union(all)
+	return union(append(all, m.own...))
 }
 
 // maxPatternBits is the widest row, in host bits, whose addresses are each tried against the known-good patterns.
@@ -86,21 +100,28 @@ func (m merger) reachingMinScore() spans {
 const maxPatternBits = 16
 
 func (m merger) knownGood() spans {
-	good := spansOf(m.family, m.KnownGood.Blocks())
+	good, _ := spansOf(m.family, m.KnownGood.Blocks()).split(spansOf(m.family, m.Own.Released))
 	if !m.KnownGood.HasAddressPatterns() {
 		return good
 	}
+	tryEach := func(b block) {
+		for at, left := b.first, 1<<b.hostBits; b.hostBits <= maxPatternBits && left > 0; at, left = at.next(), left-1 {
+			text := m.family.prefix(block{first: at}).Addr().String()
+			if m.KnownGood.Covers(indicator.Key{Type: indicator.IP, Value: text}) == knowngood.Own {
+				good = append(good, span{at, at})
+			}
+		}
+	}
 	for _, category := range m.categories {
 		for _, e := range category[m.family] {
-			if e.score < m.MinScore || e.hostBits > maxPatternBits {
-				continue
+			if e.score >= m.MinScore {
+				tryEach(e.block)
 			}
-			for at, left := e.first, 1<<e.hostBits; left > 0; at, left = at.next(), left-1 {
-				text := m.family.prefix(block{first: at}).Addr().String()
-				if m.KnownGood.Covers(indicator.Key{Type: indicator.IP, Value: text}) != knowngood.None {
-					good = append(good, span{at, at})
-				}
-			}
+		}
+	}
+	for _, prefix := range m.Own.Blocks {
+		if f, b := blockOf(prefix); f == m.family {
+			tryEach(b)
 		}
 	}
 	return union(good)
@@ -114,12 +135,27 @@ func (r rating) rank(other rating) int {
 	return cmp.Compare(other.created, r.created)
 }
 
+// ratings gives those of each category, and of the user's own addresses, which outrank every score.
+func (m merger) ratings() []iter.Seq2[span, rating] {
+	all := []iter.Seq2[span, rating]{func(yield func(span, rating) bool) {
+		for _, addresses := range m.own {
+			if !yield(addresses, rating{score: math.Inf(1)}) {
+				return
+			}
+		}
+	}}
+	for _, category := range m.categories {
+		all = append(all, category.ratings(m.family))
+	}
+	return all
+}
+
 // keepBest keeps the MaxEntries blocks that hold the best ratings, lower addresses first among equals.
 func (m merger) keepBest(blocks []block) []block {
 	best := slices.Repeat([]rating{{score: math.Inf(-1)}}, len(blocks))
-	for _, category := range m.categories {
+	for _, ratings := range m.ratings() {
 		first := 0
-		for addresses, r := range category.ratings(m.family) {
+		for addresses, r := range ratings {
 			for first < len(blocks) && blocks[first].last().less(addresses.first) {
 				first++
 			}

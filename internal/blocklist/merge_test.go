@@ -57,12 +57,14 @@ func TestMerge(t *testing.T) {
 				"0x20010db8000000000000000000000001 7, 2001:0DB8:0:0:0:0:0:0 7",
 			want: "192.0.2.0/28 | 2001:db8::/127"},
 		{name: "one address in two notations", rows: "192.0.2.1 9, 192.0.2.3/32 9 > ::ffff:192.0.2.1 1, 0xC0000203 1", want: ""},
+		{name: "broadcast, multicast and NAT64", want: "255.255.255.254/32",
+			rows: "255.255.255.254/31 9, 239.255.255.250 9, 0.1.2.3 9, ff05::2 9, 64:ff9b::808:808 9"},
 		{name: "private rows",
 			rows: "10.1.2.3 9, 172.16.0.0/16 9, 192.168.1.1 9, 127.0.0.1 9, ::ffff:10.0.0.1 9, ::1 9, fd00::/64 9, fe80::1 9," +
 				"172.32.0.0 9", want: "172.32.0.0/32"},
 		{name: "loopback and mapped space inside blocks", rows: "::/126 9, ::fffe:0:0/95 9", want: " | ::2/127 ::fffe:0:0/96"},
 		{name: "the ends of the address space", rows: "0.0.0.0/31 9, 0.0.0.0 9, 255.255.255.252/30 9, 255.255.255.255 1",
-			want: "0.0.0.1/32 255.255.255.252/31 255.255.255.254/32"},
+			want: "255.255.255.252/31 255.255.255.254/32"},
 		{name: "exclude cuts blocks", rows: "192.0.2.0/29 9, 2001:db8::1 9", exclude: "192.0.2.1 ::ffff:192.0.2.4/126 2001:db8::/32",
 			want: "192.0.2.0/32 192.0.2.2/31"},
 		{name: "the widest rows", rows: "198.18.0.0/16 9, 2001:db8::/32 9", want: "198.18.0.0/16 | 2001:db8::/32"},
@@ -77,9 +79,9 @@ func TestMerge(t *testing.T) {
 		{name: "the cap keeps the newest of equal scores",
 			rows:  "192.0.2.1 10 1, 192.0.2.3 9 3, 192.0.2.4 10 1, 192.0.2.5 7 3, 203.0.113.1 10 2",
 			limit: 1, want: "203.0.113.1/32", truncated: true},
-		{name: "the end of the IPv6 space",
+		{name: "the end of the IPv6 space is multicast",
 			rows: "ffff:ffff:ffff:ffff:ffff:ffff:ffff:fffc/126 9, ffff:ffff:ffff:ffff:ffff:ffff:ffff:fffd 1",
-			want: " | ffff:ffff:ffff:ffff:ffff:ffff:ffff:fffc/128 ffff:ffff:ffff:ffff:ffff:ffff:ffff:fffe/127"},
+			want: ""},
 		{name: "IPv6 blocks join across their halves", rows: "2001:db8:0:1::/64 9, 2001:db8::/65 9, 2001:db8:0:0:8000::/65 9",
 			want: " | 2001:db8::/63"},
 		{name: "the cap ignores excluded scores", rows: "192.0.2.0 7, 192.0.2.1 10, 192.0.2.5 8", exclude: "192.0.2.1", limit: 1,
@@ -126,13 +128,13 @@ func TestKnownGoodIsCutOutAndNamed(t *testing.T) {
 	}
 	rows := "1.1.1.0/30 7, 8.8.4.4 10, 8.8.8.8 1, 127.0.0.1 10, 192.0.2.7 10, 198.51.100.0/30 7, 2001:db8::/127 7"
 	lists := merge(tablesOf(t, rows), rules)
-	if got := written(lists); got != "1.1.1.0/32 1.1.1.2/31 198.51.100.0/32 198.51.100.3/32 | 2001:db8::/128" || lists.Truncated {
+	if got := written(lists); got != "1.1.1.0/32 198.51.100.0/32 198.51.100.3/32 | 2001:db8::/128" || lists.Truncated {
 		t.Errorf("got %s, truncated %t", got, lists.Truncated)
 	}
-	if got := fmt.Sprint(lists.KnownGood); got != "[1.1.1.1/32 192.0.2.7/32 198.51.100.1/32 198.51.100.2/32 2001:db8::1/128]" {
+	if got := fmt.Sprint(lists.KnownGood); got != "[1.1.1.1/32 1.1.1.2/31 192.0.2.7/32 198.51.100.1/32 198.51.100.2/32 2001:db8::1/128]" {
 		t.Errorf("KnownGood = %s", got)
 	}
-	if got := lists.IPv4Addresses(); got != 5 {
-		t.Errorf("%d addresses, want 5", got)
+	if got := lists.IPv4Addresses(); got != 3 {
+		t.Errorf("%d addresses, want 3", got)
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"pgregory.net/rapid"
 
 	"terraform-provider-threatintel/internal/client"
+	"terraform-provider-threatintel/internal/client/wire"
 	"terraform-provider-threatintel/internal/testsupport/sandbox"
 )
 
@@ -155,7 +156,7 @@ func compareWithModel(t *rapid.T, s *service, m *model, cacheDir string) {
 	}
 	want := m.lists(rules)
 	for _, dir := range []string{cacheDir, ""} {
-		got, err := s.build(Query{Rules: rules, Categories: modelCategories, CacheDir: dir})
+		got, err := s.build(Query{Rules: rules, Categories: modelCategories, Guard: Guard{CacheDir: dir, MaxShrinkPercent: wire.Some(100.0)}})
 		if err != nil || written(got.Lists) != written(want) || got.Truncated != want.Truncated || len(got.CacheWarnings) > 0 {
 			t.Fatalf("with cache %q: got %+v, %v; want %+v", dir, got, err, want)
 		}

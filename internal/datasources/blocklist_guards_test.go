@@ -2,6 +2,8 @@ package datasources_test
 
 import (
 	"fmt"
+	"net/http"
+	"path/filepath"
 	"testing"
 
 	"terraform-provider-threatintel/internal/testsupport/acctest"
@@ -62,28 +64,50 @@ func TestAccBlocklistGuards(t *testing.T) {
 	s.SetBase(sandbox.Spam, sandbox.GenerateIPRows("198.18.0.0", 100))
 	s.SetBase(sandbox.Bots, nil)
 	cached := func(guard string) string {
-		return s.Config(blocklistWith("edge", `categories = ["Spam", "Bots"]`, `min_score = 5`, `cache_dir = "cache"`, guard))
+		return s.Config(blocklistWith("edge", `categories = ["Spam", "Bots"]`, `min_score = 5`, guard))
 	}
-	w := s.Workspace(cached("max_shrink_percent = 50"))
+	w := s.Workspace(cached(""))
 	w.Plan().Succeeds().Warns("Category Bots is empty")
 
 	s.SetBase(sandbox.Spam, scoredRows("192.0.2.1", "192.0.2.4/30"))
 	w.Plan().Fails("Spam shrank too much", "100 rows", "there are 2", "max_shrink_percent = 100")
-	w.Write("main.tf", cached("max_ipv4_addresses = 4")+
-		blocklistWith("full", `categories = ["Spam"]`, `min_score = 5`, `shards = 1`, `shard_capacity = 1`)+
+	w.Write("main.tf", cached("max_ipv4_addresses = 4\nmax_shrink_percent = 100")+
+		blocklistWith("full", `categories = ["Spam"]`, `min_score = 5`, `shards = 1`, `shard_capacity = 1`, `max_shrink_percent = 100`)+
 		domainBlocklistWith("short", `feeds = ["mw"]`+"\nmin_entries = 4"))
-	w.Plan().Warns("Spam shrank by more than half").Fails("covers 5 IPv4 addresses").Fails("ipv4_shards[0] would hold 2").
+	w.Plan().Fails("covers 5 IPv4 addresses").Fails("ipv4_shards[0] would hold 2").
 		Fails("too short", "3 domains and URLs")
+	w.Write("main.tf", cached(""))
+	w.Plan().Fails("Spam shrank too much", "100 rows")
+
+	var everySlash16 []string
+	for i := range 1 << 16 {
+		everySlash16 = append(everySlash16, fmt.Sprintf("%d.%d.0.0/16", i>>8, i&255))
+	}
+	s.SetBase(sandbox.Spam, scoredRows(everySlash16...))
+	w.Plan().Fails("covers too many addresses", "max_ipv4_addresses (67108864)")
+}
+
+func TestAccBlocklistsKeepACacheInTheDataFolder(t *testing.T) {
+	t.Parallel()
+	s := acctest.Start(t, sandbox.Options{})
+	w := s.Workspace(blocklistWith("edge", `categories = ["Spam"]`, `min_score = 5`) + domainBlocklistWith("dns", `feeds = ["mw"]`))
+	w.Plan().Succeeds()
+	s.FailAll(http.MethodGet, "/mw/url", sandbox.Fault{Body: `{"IndicatorCount":"0","data":[]}`})
+	s.ResetCounters()
+	w.Plan().Fails("Feed mw shrank too much", "max_shrink_percent = 100")
+	if chains, _ := filepath.Glob(filepath.Join(w.Dir, ".terraform/threatintel/*.chain")); len(chains) != 1 || s.RecordsServed() != 0 {
+		t.Errorf("the second plan read %d records, and the cache holds %q", s.RecordsServed(), chains)
+	}
 }
 
 func TestAccBlocklistGuardsNeedTheirArguments(t *testing.T) {
 	t.Parallel()
 	spam := "categories = [\"Spam\"]\nmin_score = 5"
 	acctest.NewWorkspace(t,
-		blocklistWith("a", spam, "max_shrink_percent = 10")+blocklistWith("b", spam, "shard_capacity = 10")+
+		blocklistWith("a", spam, "max_shrink_percent = 101")+blocklistWith("b", spam, "shard_capacity = 10")+
 			blocklistWith("c", spam, "shards = 1000000000")+domainBlocklistWith("d", "feeds = []")+
 			domainBlocklistWith("e", `feeds = ["benign", "TopAct", "bots"]`)).
 		Run("validate", "-json").
-		Fails("needs cache_dir").Fails("needs shards").Fails("Too many shards").Fails("No feeds").
+		Fails("0 to 100").Fails("needs shards").Fails("Too many shards").Fails("No feeds").
 		Fails("feeds[0]", "harmless").Fails("feeds[1]", "harmless").Fails("feeds[2]", "not a choice")
 }

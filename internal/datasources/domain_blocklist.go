@@ -19,8 +19,8 @@ const domainBlocklistDescription = "Turns the curated URL feeds into a list of d
 	"and a list of URLs for a web proxy. It needs the Standard tier, and each value costs a record in every run.\n\n" +
 	"A URL with a path never blocks its whole host. The provider's known-good values and internal names are left out. " +
 	"The [blocklists guide](../guides/blocklists.md) has the details.\n\n" +
-	"A short list would open the filter, so any failed read, a 404, a feed that is shorter than its own count or mostly " +
-	"unreadable, or fewer than `min_entries` entries is an error." + outsideSpecification
+	"A short list would open the filter, so any failed read, a 404, a feed that is shorter than its own count, has many " +
+	"unreadable rows or has lost over half its rows, or fewer than `min_entries` entries is an error." + outsideSpecification
 
 // harmlessFeeds list what is good or merely popular.
 var harmlessFeeds = []string{"benign", "topact"}
@@ -60,7 +60,9 @@ func domainBlocklist() datasource.DataSource {
 	return declare(source[domainBlocklistResult]{
 		name:        "domain_blocklist",
 		description: domainBlocklistDescription,
-		arguments:   []declared{domainFeeds, domainExclude, listMinEntries, domainMaxEntries, listShards, listShardCapacity},
+		arguments: []declared{
+			domainFeeds, domainExclude, listCacheDir, listMinEntries, domainMaxEntries, listMaxShrink, listShards, listShardCapacity,
+		},
 		check: func(r *read) error {
 			if len(domainFeeds.of(r)) == 0 {
 				return domainFeeds.refuse("No feeds to list", "Give at least one of %q.", threatFeeds())
@@ -82,9 +84,10 @@ func fetchDomainBlocklist(ctx context.Context, r *read) (domainBlocklistResult, 
 	}
 	built, err := blocklist.BuildDomains(ctx, r.client, blocklist.DomainQuery{
 		Feeds: domainFeeds.of(r), Exclude: exclude.Set(false), KnownGood: good, MaxEntries: domainMaxEntries.of(r),
+		Guard: shrinkGuard(r),
 	})
 	if err != nil {
-		return domainBlocklistResult{}, err
+		return domainBlocklistResult{}, explainGuard(r, err)
 	}
 	result := domainBlocklistResult{
 		Domains: built.Domains, URLs: built.URLs, KnownGood: slices.Sorted(maps.Keys(built.KnownGood)), Truncated: built.Truncated,
@@ -94,8 +97,10 @@ func fetchDomainBlocklist(ctx context.Context, r *read) (domainBlocklistResult, 
 	if err := checkLength(r, len(result.Domains)+len(result.URLs), "domains and URLs", "feeds, exclude and max_entries"); err != nil {
 		return result, err
 	}
-	result.Shards, err = shardsOf(r, "domain_shards", result.Domains)
-	return result, err
+	if result.Shards, err = shardsOf(r, "domain_shards", result.Domains); err != nil {
+		return result, err
+	}
+	return result, explainGuard(r, built.Accept())
 }
 
 func warnOfDomainBlocklist(r *read, built blocklist.DomainLists) {
@@ -107,8 +112,8 @@ func warnOfDomainBlocklist(r *read, built blocklist.DomainLists) {
 			len(rows.Reasons), rows.Of, diagnose.Listed(rows.Reasons, "\n")))
 	}
 	if len(built.Skipped) > 0 {
-		r.warn("Addresses and internal names were skipped", "A DNS filter cannot block an address, and blocking an internal name or a URL "+
-			"on a private address would cut off your own network. Skipped: "+diagnose.Listed(built.Skipped, ", ")+".")
+		r.warn("Addresses and internal names were skipped", "A DNS filter cannot block an address, and blocking an internal or "+
+			"reverse-DNS name, or a URL on a private address, would cut off your own network. Skipped: "+diagnose.Listed(built.Skipped, ", ")+".")
 	}
 	var lines []string
 	for _, value := range slices.Sorted(maps.Keys(built.KnownGood)) {

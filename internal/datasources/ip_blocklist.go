@@ -2,7 +2,6 @@ package datasources
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net/netip"
 	"strings"
@@ -11,7 +10,6 @@ import (
 
 	"terraform-provider-threatintel/internal/blocklist"
 	"terraform-provider-threatintel/internal/client"
-	"terraform-provider-threatintel/internal/client/wire"
 	"terraform-provider-threatintel/internal/indicator"
 	"terraform-provider-threatintel/internal/indicator/knowngood"
 	"terraform-provider-threatintel/internal/tfutil/diagnose"
@@ -19,12 +17,12 @@ import (
 
 const ipBlocklistDescription = "Turns categories of the IP feed into CIDR lists for a WAF or a firewall. It needs a paid account.\n\n" +
 	"An address is listed if its newest score in any of the categories reaches `min_score`. The provider's known-good values and " +
-	"private, shared, loopback and link-local space are left out, and a row wider than /16 (IPv6: /32) is skipped with a warning. " +
+	"private, loopback, link-local, multicast and NAT64 space are left out, and a row wider than /16 (IPv6: /32) is skipped with a warning. " +
 	"The [blocklists guide](../guides/blocklists.md) has the details.\n\n" +
 	"A short list would open the firewall, so any failed pull, a 404, a row that cannot be read, " +
-	"or fewer than `min_entries` blocks is an error.\n\n" +
+	"a category that has lost over half its rows, or fewer than `min_entries` blocks is an error.\n\n" +
 	"~> A category's first pull, its base, costs a record of quota for each row. Its size is not known beforehand, so `max_records` can " +
-	"stop the run only after the pull that passes it. Set `cache_dir`, and later runs pull only what has changed."
+	"stop the run only after the pull that passes it. Keep `cache_dir` between runs, and later ones pull only what has changed."
 
 var (
 	blocklistCategories = texts("categories", "Categories to list, in any letter case: any of "+client.CategoryChoices+".",
@@ -36,12 +34,7 @@ var (
 	blocklistMaxEntries = whole("max_entries", "Most blocks in each list, after merging. Those that hold the highest scores stay, "+
 		"and the newest among equal scores. Default no limit.", 1)
 	blocklistMaxAddresses = whole("max_ipv4_addresses", "Most addresses that the IPv4 list may cover; more is an error. "+
-		"Default no limit.", 0)
-	blocklistMaxShrink = decimal("max_shrink_percent", "Most that a category's rows at or above `min_score` may fall, "+
-		"in percent of those in the cache. More is an error and leaves the cache as it was. Needs `cache_dir`.", 0, 100)
-	blocklistCacheDir = text("cache_dir", "Folder that keeps each category's scores between runs, made if it is missing. "+
-		"Runs, accounts and blocklists with other arguments can share it. It holds no credential, and a damaged file is rebuilt.",
-		parseCacheDir)
+		"Default 67,108,864, which is 2^26.", 0).or(1 << 26)
 )
 
 type ipBlocklistResult struct {
@@ -59,8 +52,8 @@ func ipBlocklist() datasource.DataSource {
 		name:        "ip_blocklist",
 		description: ipBlocklistDescription,
 		arguments: []declared{
-			blocklistCategories, blocklistMinScore, blocklistExclude, blocklistCacheDir,
-			listMinEntries, blocklistMaxEntries, blocklistMaxAddresses, blocklistMaxShrink, listShards, listShardCapacity,
+			blocklistCategories, blocklistMinScore, blocklistExclude, listCacheDir,
+			listMinEntries, blocklistMaxEntries, blocklistMaxAddresses, listMaxShrink, listShards, listShardCapacity,
 		},
 		check: checkIPBlocklist,
 		fetch: fetchIPBlocklist,
@@ -68,12 +61,8 @@ func ipBlocklist() datasource.DataSource {
 }
 
 func checkIPBlocklist(r *read) error {
-	switch {
-	case len(blocklistCategories.of(r)) == 0:
+	if len(blocklistCategories.of(r)) == 0 {
 		return blocklistCategories.refuse("No categories to list", "Give at least one of %s.", client.CategoryChoices)
-	case blocklistMaxShrink.given(r) && !blocklistCacheDir.given(r):
-		return blocklistMaxShrink.refuse("max_shrink_percent needs cache_dir",
-			"A category is compared with the cache, so set cache_dir too.")
 	}
 	return checkListGuards(r, blocklistMaxEntries)
 }
@@ -84,15 +73,14 @@ func fetchIPBlocklist(ctx context.Context, r *read) (ipBlocklistResult, error) {
 		return ipBlocklistResult{}, err
 	}
 	built, err := blocklist.Build(ctx, r.client, blocklist.Query{
-		Categories:       blocklistCategories.of(r),
-		CacheDir:         blocklistCacheDir.of(r),
-		MaxShrinkPercent: wire.Optional[float64]{Value: blocklistMaxShrink.of(r), Valid: blocklistMaxShrink.given(r)},
+		Categories: blocklistCategories.of(r),
+		Guard:      shrinkGuard(r),
 		Rules: blocklist.Rules{
 			MinScore: blocklistMinScore.of(r), Exclude: blocklistExclude.of(r), KnownGood: good, MaxEntries: blocklistMaxEntries.of(r),
 		},
 	})
 	if err != nil {
-		return ipBlocklistResult{}, explainCache(r, err)
+		return ipBlocklistResult{}, explainGuard(r, err)
 	}
 	warnOfIPBlocklist(r, built, good)
 
@@ -103,45 +91,19 @@ func fetchIPBlocklist(ctx context.Context, r *read) (ipBlocklistResult, error) {
 	if err := checkLength(r, len(result.IPv4)+len(result.IPv6), "blocks", "categories, min_score, exclude and max_entries"); err != nil {
 		return result, err
 	}
-	if most := blocklistMaxAddresses.of(r); blocklistMaxAddresses.given(r) && result.AddressCount > int64(most) {
+	if most := blocklistMaxAddresses.of(r); result.AddressCount > int64(most) {
 		return result, blocklistMaxAddresses.refuse("Blocklist covers too many addresses",
 			"It covers %d IPv4 addresses, more than max_ipv4_addresses (%d), and a list that is too wide blocks people who did nothing. "+
 				"Raise min_score, exclude the wide blocks, or raise max_ipv4_addresses if this is expected.", result.AddressCount, most)
 	}
-	if result.IPv4Shards, err = shardsOf(r, "ipv4_shards", result.IPv4); err == nil {
-		result.IPv6Shards, err = shardsOf(r, "ipv6_shards", result.IPv6)
+	if result.IPv4Shards, err = shardsOf(r, "ipv4_shards", result.IPv4); err != nil {
+		return result, err
 	}
-	return result, err
+	if result.IPv6Shards, err = shardsOf(r, "ipv6_shards", result.IPv6); err != nil {
+		return result, err
+	}
+	return result, explainGuard(r, built.Accept())
 }
-
-// explainCache puts a failure that concerns the cache on its argument.
-func explainCache(r *read, err error) error {
-	if unusable, ok := errors.AsType[*blocklist.CacheError](err); ok {
-		return blocklistCacheDir.refuse("Unusable cache_dir",
-			"The cache cannot be kept there: %s. Name a folder that this user can read and write.", unusable)
-	}
-	if shrunk, ok := errors.AsType[*blocklist.ShrinkError](err); ok {
-		return blocklistMaxShrink.refuse("Category "+string(shrunk.Category)+" shrank too much",
-			"%s That is more than max_shrink_percent (%g) allows. The cache was left as it was, so every run is refused until the feed "+
-				"recovers. To accept the new size, run once with max_shrink_percent = 100.",
-			describeSize(shrunk.Size), blocklistMaxShrink.of(r))
-	}
-	if errors.Is(err, blocklist.ErrLocked) {
-		return blocklistCacheDir.refuse("The cache is locked",
-			"In %s, which is twice request_timeout. Wait for that run or end it, or give this one a cache_dir of its own.", err)
-	}
-	return err
-}
-
-func describeSize(size blocklist.Size) string {
-	return fmt.Sprintf("The cache had %d rows at or above min_score, and now there are %d.", size.Cached, size.Now)
-}
-
-// Without max_shrink_percent, a category warns if it loses over half its rows, unless it had only a handful.
-const (
-	notableShrinkPercent = 50
-	notableRows          = 10
-)
 
 func warnOfIPBlocklist(r *read, built blocklist.Result, good *knowngood.Set) {
 	if len(built.CacheWarnings) > 0 {
@@ -150,12 +112,6 @@ func warnOfIPBlocklist(r *read, built blocklist.Result, good *knowngood.Set) {
 	for _, name := range built.EmptyBases {
 		r.warn("Category "+string(name)+" is empty", "The service sent a base with no rows, which may be a fault in the feed, so the list "+
 			"may lack this category's addresses. An empty base is not cached: the next run asks again.")
-	}
-	for _, size := range built.Sizes {
-		if !blocklistMaxShrink.given(r) && size.Cached >= notableRows && size.ShrankBy(notableShrinkPercent) {
-			r.warn("Category "+string(size.Category)+" shrank by more than half", describeSize(size)+
-				" That may be a fault in the feed. Set max_shrink_percent to refuse such a list.")
-		}
 	}
 	if wide := built.TooWide; len(wide) > 0 {
 		r.warn("Overly wide rows were skipped", "A row wider than /16 (IPv6: /32) is more likely a fault in the feed than a threat. "+
@@ -166,8 +122,8 @@ func warnOfIPBlocklist(r *read, built blocklist.Result, good *knowngood.Set) {
 		lines[i] = fmt.Sprintf("%s: covered by %s", block, good.Why(indicator.Key{Type: indicator.IP, Value: block.Addr().String()}))
 	}
 	var names []string
-	for _, size := range built.Sizes {
-		names = append(names, string(size.Category))
+	for _, name := range blocklistCategories.of(r) {
+		names = append(names, string(name))
 	}
 	warnOfKnownGood(r, strings.Join(names, ", "), lines)
 }
@@ -178,11 +134,4 @@ func cidrs(blocks []netip.Prefix) []string {
 		written[i] = block.String()
 	}
 	return written
-}
-
-func parseCacheDir(dir string) (string, error) {
-	if dir == "~" || strings.HasPrefix(dir, "~/") {
-		return "", fmt.Errorf("a ~ is not expanded here; write pathexpand(%q)", dir)
-	}
-	return nonBlank(dir)
 }

@@ -31,18 +31,22 @@ func TestAccIPBlocklistResults(t *testing.T) {
 	s := acctest.Start(t, sandbox.Options{})
 	acctest.Steps(t, resource.TestStep{
 		Config: s.Config(`
+			locals { cache = ` + acctest.Quote(t.TempDir()) + ` }
 			data "threatintel_ip_blocklist" "merged" {
+			  cache_dir = local.cache
 			  categories = ["botnet command and control server", "MALWARE", "Anonymization Services"]
 			  min_score  = 8.6
 			  exclude    = ["203.0.113.9", "2001:db8:bad::20/127"]
 			}
 			data "threatintel_ip_blocklist" "capped" {
+			  cache_dir = local.cache
 			  categories  = ["Malware", "Botnet Command and Control Server"]
 			  min_score   = 1
 			  max_entries = 1
 			  min_entries = 2
 			}
 			data "threatintel_ip_blocklist" "empty" {
+			  cache_dir = local.cache
 			  categories  = ["Dynamic IPs"]
 			  min_score   = 5
 			  min_entries = 0
@@ -144,7 +148,7 @@ func TestAccIPBlocklistFailsClosed(t *testing.T) {
 		t.Errorf("%d bases, want none for the unusable cache", got)
 	}
 
-	spam := blocklistWith("spam", `categories = ["Spam"]`, `min_score = 5`)
+	spam := blocklistWith("spam", `categories = ["Spam"]`, `min_score = 5`, `cache_dir = "new"`)
 	w.Write("main.tf", s.Config(spam, "max_records = 4"))
 	w.Plan().Fails("Stopped by max_records")
 	w.Write("main.tf", s.Config(spam,

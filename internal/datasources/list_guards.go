@@ -1,9 +1,15 @@
 package datasources
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
 
 	"terraform-provider-threatintel/internal/blocklist"
+	"terraform-provider-threatintel/internal/client/wire"
 	"terraform-provider-threatintel/internal/tfutil/diagnose"
 )
 
@@ -17,7 +23,53 @@ var (
 		"only so many in one rule. An entry's shard depends on the entry and this number alone, so a new entry changes one shard.",
 		maxShards), 1)
 	listShardCapacity = whole("shard_capacity", "Most entries that one shard may hold; more is an error. Needs `shards`.", 1)
+	listMaxShrink     = decimal("max_shrink_percent", fmt.Sprintf("Most that a category or feed may lose, in percent of the rows that it had "+
+		"when this list was last accepted. More is an error. Default %d, for one that had %d rows or more, or is now empty. "+
+		"Run once with 100 to accept any size.", blocklist.DefaultMaxShrinkPercent, blocklist.FewestGuardedRows), 0, 100)
+	listCacheDir = text("cache_dir", "Folder that keeps the last accepted sizes, and each IP category's scores, between runs. "+
+		"Default `threatintel` in Terraform's data folder, which is `.terraform` unless `TF_DATA_DIR` is set. "+
+		"It holds no credential, and runs, accounts and configurations can share it.", parseCacheDir)
 )
+
+func parseCacheDir(dir string) (string, error) {
+	if dir == "~" || strings.HasPrefix(dir, "~/") {
+		return "", fmt.Errorf("a ~ is not expanded here; write pathexpand(%q)", dir)
+	}
+	return nonBlank(dir)
+}
+
+// shrinkGuard relies on Terraform starting the provider in the root module's folder.
+func shrinkGuard(r *read) blocklist.Guard {
+	folder, _ := os.Getwd() // Without it, lists are still told apart by their feeds.
+	return blocklist.Guard{
+		CacheDir:         cmp.Or(listCacheDir.of(r), filepath.Join(cmp.Or(os.Getenv("TF_DATA_DIR"), ".terraform"), "threatintel")),
+		Configuration:    folder,
+		MaxShrinkPercent: wire.Optional[float64]{Value: listMaxShrink.of(r), Valid: listMaxShrink.given(r)},
+	}
+}
+
+// explainGuard puts a failure on the argument that ends it.
+func explainGuard(r *read, err error) error {
+	if shrunk, ok := errors.AsType[*blocklist.ShrinkError](err); ok {
+		return listMaxShrink.refuse(shrunk.Name+" shrank too much",
+			"It gave %d rows when this list was last accepted, and now there are %d. That is more than max_shrink_percent (%g) allows, "+
+				"so every run is refused until the feed recovers. To accept the new size, run once with max_shrink_percent = 100.",
+			shrunk.Accepted, shrunk.Now, listMaxShrink.or(blocklist.DefaultMaxShrinkPercent).of(r))
+	}
+	if rows, ok := errors.AsType[*blocklist.UnreadableRows](err); ok && !rows.Mostly() {
+		return listMaxShrink.refuse("Feed "+rows.Feed+" has too many unreadable rows",
+			"%s.\n\nThe list would be short. To take the readable rows alone, set max_shrink_percent = 100.", rows)
+	}
+	if unusable, ok := errors.AsType[*blocklist.CacheError](err); ok {
+		return listCacheDir.refuse("Unusable cache_dir",
+			"The cache cannot be kept: %s. Set cache_dir to a folder that this user can read and write.", unusable)
+	}
+	if errors.Is(err, blocklist.ErrLocked) {
+		return listCacheDir.refuse("The cache is locked",
+			"In %s, which is twice request_timeout. Wait for that run or end it, or give this one a cache_dir of its own.", err)
+	}
+	return err
+}
 
 func checkListGuards(r *read, maxEntries argument[int]) error {
 	switch least, most := listMinEntries.of(r), maxEntries.of(r); {

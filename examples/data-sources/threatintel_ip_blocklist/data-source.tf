@@ -8,8 +8,8 @@ data "threatintel_ip_blocklist" "edge" {
   # What the firewall can hold in one address set.
   max_entries = 10000
 
-  # Later runs pull only what has changed.
-  cache_dir = "${path.root}/.terraform/threatintel"
+  # A folder that the pipeline keeps, so that later runs pull only what has changed.
+  cache_dir = "${path.root}/.threatintel-cache"
 }
 
 output "blocked_ipv4" {
