@@ -9,12 +9,6 @@ import (
 	"terraform-provider-threatintel/internal/client/wire"
 )
 
-// Hits is the result of a search.
-type Hits[T any] struct {
-	Rows[T]
-	Missing int // counted by the service, but not sent before its pages ran out
-}
-
 type searchPage[T any] struct {
 	Total    wire.Integer `json:"total_rows"`
 	Bookmark wire.Text    `json:"bookmark"`
@@ -25,8 +19,8 @@ func (p searchPage[T]) wellFormed() bool { return p.Rows != nil || p.Total.Valid
 
 // search reads up to limit rows of an endpoint that pages with a bookmark. The service chooses the size of a page.
 // It gives a bookmark after the last page too, so the total or an empty page ends the search.
-func search[T any](ctx context.Context, c *Client, r request, limit int) (Hits[T], error) {
-	return once(ctx, c, fmt.Sprint(r.key(), " hits ", limit), unscoped, func() (Hits[T], error) {
+func search[T any](ctx context.Context, c *Client, r request, limit int) (Rows[T], error) {
+	return once(ctx, c, fmt.Sprint(r.key(), " hits ", limit), unscoped, func() (Rows[T], error) {
 		var rows []T
 		total, seenPages := 0, map[string]bool{}
 		for next := r; ; {
@@ -35,11 +29,11 @@ func search[T any](ctx context.Context, c *Client, r request, limit int) (Hits[T
 				err = r.unusable("the page after %d rows was not found, so the rest cannot be read", len(rows))
 			}
 			if err != nil {
-				return Hits[T]{}, err
+				return Rows[T]{}, err
 			}
 			content := fmt.Sprint(page.Rows)
 			if seenPages[content] {
-				return Hits[T]{}, r.unusable("the service repeated a page after %d rows, so the rest cannot be read", len(rows))
+				return Rows[T]{}, r.unusable("the service repeated a page after %d rows, so the rest cannot be read", len(rows))
 			}
 			seenPages[content] = true
 			rows = append(rows, page.Rows...)
@@ -47,17 +41,17 @@ func search[T any](ctx context.Context, c *Client, r request, limit int) (Hits[T
 
 			switch {
 			case len(page.Rows) == 0:
-				return Hits[T]{Rows: firstRows(rows, limit), Missing: max(total-len(rows), 0)}, nil
+				return firstRows(rows, limit), c.checkLength(ctx, r, int64(total), len(rows))
 			case len(rows) > limit, len(rows) == limit && total > limit:
-				return Hits[T]{Rows: Rows[T]{Items: rows[:limit], Truncated: true}}, nil
+				return Rows[T]{Items: rows[:limit], Truncated: true}, nil
 			case len(rows) >= total && (page.Total.Valid || page.Bookmark.Value == ""):
-				return Hits[T]{Rows: Rows[T]{Items: rows}}, nil
+				return Rows[T]{Items: rows}, nil
 			case page.Bookmark.Value == "":
-				return Hits[T]{}, r.unusable(
+				return Rows[T]{}, r.unusable(
 					"the service gave no bookmark after %d of %d rows, so the rest cannot be read", len(rows), total)
 			}
 			if err := c.budget.Afford(min(total, limit) - len(rows)); err != nil {
-				return Hits[T]{}, err
+				return Rows[T]{}, err
 			}
 			query := url.Values{"bookmark": {page.Bookmark.Value}}
 			maps.Copy(query, r.query)
@@ -78,9 +72,9 @@ func firstRows[T any](rows []T, limit int) Rows[T] {
 }
 
 // oneHit gives a single record the form of a search's result.
-func oneHit[T any](record T, err error) (Hits[T], error) {
+func oneHit[T any](record T, err error) (Rows[T], error) {
 	if err != nil {
-		return Hits[T]{}, err
+		return Rows[T]{}, err
 	}
-	return Hits[T]{Rows: Rows[T]{Items: []T{record}}}, nil
+	return Rows[T]{Items: []T{record}}, nil
 }

@@ -34,7 +34,7 @@ func TestASearchThatCannotFitStopsAfterOnePage(t *testing.T) {
 func TestTheSecondPageOfASearch(t *testing.T) {
 	t.Parallel()
 	first := sandbox.Fault{Body: `{"total_rows": 3, "bookmark": "b", "rows": [{"pamid": "1"}]}`}
-	search := func(second sandbox.Fault) (client.Hits[client.Signature], error) {
+	search := func(second sandbox.Fault) (client.Rows[client.Signature], error) {
 		s := startSandbox(t, sandbox.Quirks{})
 		answerInTurn(s, "/signatures", first, second)
 		return clientOf(t, s, 0).FindSignatures(t.Context(), client.SignatureQuery{Text: "a", Limit: 10})
@@ -48,8 +48,5 @@ func TestTheSecondPageOfASearch(t *testing.T) {
 	} {
 		_, err := search(second)
 		expectFailure(t, err, phrase)
-	}
-	if got, err := search(sandbox.Fault{Body: `{"bookmark": "b", "rows": []}`}); err != nil || len(got.Items) != 1 || got.Missing != 2 {
-		t.Errorf("an empty page short of the total gives %+v, %v", got, err)
 	}
 }

@@ -29,7 +29,8 @@ type Config struct {
 	MaxConcurrency    int
 	RequestTimeout    time.Duration
 	MaxRetries        int
-	MaxRecords        int // 0 means no limit
+	MaxRecords        int  // 0 means no limit
+	AllowShortLists   bool // take a list that ends before the service's own count of it
 	UserAgent         string
 }
 

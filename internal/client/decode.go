@@ -68,13 +68,16 @@ func streamList[T any](ctx context.Context, c *Client, r request, field string) 
 		}
 		return list.Rest, nil
 	}
-	if answer, err := c.exchange(ctx, r); err != nil || r.laterPage && answer.Status == http.StatusNoContent {
+	if answer, err := c.exchange(ctx, r); err != nil || r.earlierRows > 0 && answer.Status == http.StatusNoContent {
 		return wire.List[T]{}, err
 	}
 	if message := c.messageIn(list.Rest); !list.Found || list.Null && message != "" {
 		return wire.List[T]{}, r.unusable("the answer lacks the fields that were expected: it has no %q list. %s", field, message)
 	}
-	return list, nil
+	if r.query.Has("skip") && len(list.Rows) > 0 {
+		return list, nil // Only an empty page ends a paged list.
+	}
+	return list, c.checkLength(ctx, r, totalIn(list.Rest), r.earlierRows+len(list.Rows))
 }
 
 func (c *Client) messageIn(body []byte) string { return c.Redact(transport.MessageIn(body)) }

@@ -20,20 +20,7 @@ import (
 const (
 	maxEventsPerPage   = 10000
 	maxEventsPerAnswer = 10 * maxEventsPerPage // from a service that ignores the size
-	minEventsPerPage   = 200                   // when filtering here, so that a small limit does not mean a request a row
 )
-
-// pageSize asks for one event past the limit, to learn whether more exist.
-func (q EventQuery) pageSize(have int) int {
-	if q.CountAll {
-		return maxEventsPerPage
-	}
-	size := q.Limit + 1 - have
-	if q.ApplicationName != "" || len(q.RiskLevels) > 0 && q.levelFilter() == "" {
-		size = max(size, minEventsPerPage)
-	}
-	return min(size, maxEventsPerPage)
-}
 
 // levelFilter is empty for a level that the filter's syntax cannot hold, since no escape is known.
 func (q EventQuery) levelFilter() string {
@@ -130,8 +117,8 @@ type eventsAnswer struct {
 }
 
 // eventPage decodes a page as it arrives. The list of events may be absent, but not the response that would hold it.
-func (c *Client) eventPage(ctx context.Context, q EventQuery, after eventCursor, size int) (eventPage, error) {
-	return metered(ctx, c, size, func(allowed int) (eventPage, int, error) {
+func (c *Client) eventPage(ctx context.Context, q EventQuery, after eventCursor) (eventPage, error) {
+	return metered(ctx, c, maxEventsPerPage, func(allowed int) (eventPage, int, error) {
 		var answer eventsAnswer
 		r := q.request(after, allowed)
 		r.stream = func(body io.Reader) ([]byte, error) {

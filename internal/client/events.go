@@ -3,6 +3,7 @@ package client
 import (
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -17,8 +18,7 @@ type EventQuery struct {
 	From, To        time.Time
 	RiskLevels      []string // upper case; empty means all
 	ApplicationName string
-	Limit           int      // of the events to keep; 0 keeps none
-	CountAll        bool     // read on past Limit, and count the whole window
+	Limit           int      // of the events to keep; 0 keeps none. All are counted.
 	GroupBy         []string // of EventFields
 	Identities      bool
 }
@@ -31,20 +31,22 @@ type Events struct {
 	Groups      []EventGroup // largest first
 	Truncated   bool
 
-	// Missing is the number of events that the service counted, but had not sent when its pages ran out.
-	Missing int
 	// Applications has the names in all events that were read, those that the query leaves out included.
 	Applications map[string]bool
 }
 
-// Events follows the cursor to the end of the window, or to the limit.
+// Events follows the cursor to the end of the window.
 func (c *Client) Events(ctx context.Context, q EventQuery) (Events, error) {
 	return once(ctx, c, fmt.Sprintf("events %#v", q), unscoped, func() (Events, error) {
-		tally := &eventTally{
-			Events: Events{ByRiskLevel: map[string]int{}, Applications: map[string]bool{}},
-			query:  q, groups: newEventGroups(q.GroupBy), seen: map[eventDigest]struct{}{},
+		tally := newEventTally(q)
+		err := c.readEvents(ctx, tally, q)
+		if _, short := errors.AsType[*ShortListError](err); short && q.levelFilter() != "" {
+			// The service's count may ignore its filter. Without the filter, the two can be compared.
+			unfiltered := q
+			unfiltered.RiskLevels, tally = nil, newEventTally(q)
+			err = c.readEvents(ctx, tally, unfiltered)
 		}
-		if err := c.readEvents(ctx, tally); err != nil {
+		if err != nil {
 			return Events{}, err
 		}
 		slices.SortStableFunc(tally.Items, func(a, b Event) int { return b.Time.Value.Compare(a.Time.Value) })
@@ -53,22 +55,19 @@ func (c *Client) Events(ctx context.Context, q EventQuery) (Events, error) {
 	})
 }
 
-func (c *Client) readEvents(ctx context.Context, t *eventTally) error {
-	q, cursors := t.query, map[eventCursor]bool{}
-	counted, stalePages := 0, 0
+func (c *Client) readEvents(ctx context.Context, t *eventTally, q EventQuery) error {
+	cursors := map[eventCursor]bool{}
+	counted, stalePages := int64(0), 0
 	for cursor := (eventCursor{}); ; {
-		if !q.CountAll && t.Total == q.Limit && c.budget.Left() == 0 {
-			t.Truncated = true // No record is left for a look past the limit.
-			return nil
-		}
-		page, err := c.eventPage(ctx, q, cursor, q.pageSize(t.Total))
+		page, err := c.eventPage(ctx, q, cursor)
 		if err != nil {
 			return err
 		}
-		counted = max(counted, int(page.SearchAfter.TotalEvents.Value))
+		if len(cursors) == 0 { // A later count may include events that were indexed behind the cursor during the read.
+			counted = page.SearchAfter.TotalEvents.Value
+		}
 		if len(page.Events) == 0 {
-			t.Missing = max(counted-t.received, 0)
-			return nil
+			return c.checkLength(ctx, q.request(cursor, 0), counted, t.received)
 		}
 		next := page.next()
 		if page.isWhole() && len(cursors) == 1 && cursors[next] {
@@ -77,9 +76,7 @@ func (c *Client) readEvents(ctx context.Context, t *eventTally) error {
 
 		known := len(t.seen)
 		for _, event := range page.Events {
-			if t.add(event); t.Truncated && !q.CountAll {
-				return nil
-			}
+			t.add(event)
 		}
 		stalePages++
 		if len(t.seen) > known {
@@ -106,6 +103,13 @@ type eventTally struct {
 	received int
 }
 
+func newEventTally(q EventQuery) *eventTally {
+	return &eventTally{
+		Events: Events{ByRiskLevel: map[string]int{}, Applications: map[string]bool{}},
+		query:  q, groups: newEventGroups(q.GroupBy), seen: map[eventDigest]struct{}{},
+	}
+}
+
 func (t *eventTally) add(event *Event) {
 	if t.isRepeat(event) {
 		return
@@ -125,9 +129,6 @@ func (t *eventTally) add(event *Event) {
 		t.Items = append(t.Items, *event)
 	} else if q.Limit > 0 {
 		t.Truncated = true
-	}
-	if t.Truncated && !q.CountAll {
-		return
 	}
 	t.Total++
 	if level != "" {

@@ -11,18 +11,18 @@ import (
 )
 
 func wholeWindow(groupBy ...string) client.EventQuery {
-	return client.EventQuery{From: time.UnixMilli(0), To: time.Now(), CountAll: true, GroupBy: groupBy}
+	return client.EventQuery{From: time.UnixMilli(0), To: time.Now(), GroupBy: groupBy}
 }
 
 func TestLaterPagesOfEvents(t *testing.T) {
 	t.Parallel()
 	for paging, want := range map[sandbox.EventPaging]struct {
-		total, missing int
-		failure        string
+		total   int
+		failure string
 	}{
 		sandbox.EventPagesWork:       {total: 18},
 		sandbox.EventPagesEndWith204: {total: 18},
-		sandbox.EventPagesRunDry:     {total: 5, missing: 13},
+		sandbox.EventPagesRunDry:     {failure: "counts 18 items and sent only 5"},
 		sandbox.EventPagesAreBare:    {failure: "lacks the fields"},
 		sandbox.EventPagesFail:       {failure: "The search timed out"},
 		sandbox.EventPagesRepeat:     {failure: "repeated a page"},
@@ -31,9 +31,19 @@ func TestLaterPagesOfEvents(t *testing.T) {
 		got, err := clientOf(t, s, 0).Events(t.Context(), wholeWindow())
 		if want.failure != "" {
 			expectFailure(t, err, want.failure)
-		} else if err != nil || got.Total != want.total || got.Missing != want.missing {
-			t.Errorf("paging %d: %d events and %d missing, %v; want %+v", paging, got.Total, got.Missing, err, want)
+		} else if err != nil || got.Total != want.total {
+			t.Errorf("paging %d: %d events, %v; want %+v", paging, got.Total, err, want)
 		}
+	}
+}
+
+func TestACountThatIgnoresTheFilterIsNoShortList(t *testing.T) {
+	t.Parallel()
+	s, query := startSandbox(t, sandbox.Quirks{EventTotalIgnoresFilter: true}), wholeWindow()
+	s.SetEvents([]sandbox.Event{{}, {RiskLevel: "HIGH"}, {}})
+	query.To, query.RiskLevels = time.Now(), []string{"HIGH"}
+	if got, err := clientOf(t, s, 0).Events(t.Context(), query); err != nil || got.Total != 1 {
+		t.Errorf("got %+v, %v", got, err)
 	}
 }
 

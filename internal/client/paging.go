@@ -106,7 +106,7 @@ func readPage[T any](ctx context.Context, c *Client, l listing, skip, size int, 
 		query := url.Values{"limit": {strconv.Itoa(asked)}, "skip": {strconv.Itoa(skip)}}
 		maps.Copy(query, l.request.query)
 		r := l.request.with(query)
-		r.expectedRows, r.laterPage = min(skip, asked), skip > 0
+		r.expectedRows, r.earlierRows = min(skip, asked), skip
 		rows, err := decodeList[T](ctx, c, r, l.field)
 		return rows, len(rows), err
 	})

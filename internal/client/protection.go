@@ -51,6 +51,12 @@ type ProtectionFeed struct {
 func (c *Client) ProtectionFeed(ctx context.Context, name, valueType string) (ProtectionFeed, error) {
 	r := threatAPI(append([]string{"xfti"}, feedName(name, valueType)...)...)
 	answer, err := getCounted(ctx, c, r, func(a protectionAnswer) int { return len(a.Data) })
+	if err == nil {
+		err = c.checkLength(ctx, r, answer.IndicatorCount.Value, len(answer.Data))
+	}
+	if err != nil {
+		return ProtectionFeed{}, err
+	}
 	feed := answer.ProtectionFeed
 	for _, value := range answer.Data {
 		if valueType != "url" {
@@ -58,7 +64,7 @@ func (c *Client) ProtectionFeed(ctx context.Context, name, valueType string) (Pr
 		}
 		feed.Values = append(feed.Values, value)
 	}
-	return feed, err
+	return feed, nil
 }
 
 type protectionAnswer struct {

@@ -34,7 +34,7 @@ type request struct {
 	maxSize      int  // maxPageSize when 0
 	maxRows      int  // of a list; maxListRows when 0
 	expectedRows int  // to make room for at once
-	laterPage    bool // of a list, which a 204 then ends
+	earlierRows  int  // on the pages before this one
 	stream       func(io.Reader) ([]byte, error)
 	transport.Traits
 }

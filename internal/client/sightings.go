@@ -33,6 +33,8 @@ type Family struct {
 		Family   wire.Names  `json:"family" tfsdk:"family" doc:"Families that the sample belongs to."`
 		MIMEType wire.Text   `json:"mimetype" tfsdk:"mimetype" doc:"Media type of the sample. Only a search with * gives it."`
 	} `json:"malware" tfsdk:"samples" doc:"The samples that the service lists."`
+
+	Truncated bool `json:"-" tfsdk:"truncated" doc:"Whether the service counts more samples than it lists. It offers no further page."`
 }
 
 func (f Family) wellFormed() bool { return f.Samples != nil || f.Count.Valid }
@@ -43,5 +45,7 @@ func (c *Client) MalwareFamily(ctx context.Context, name string) (Family, error)
 	if strings.Contains(name, "*") {
 		search = "familyext"
 	}
-	return getCounted(ctx, c, threatAPI("malware", search, name), func(f Family) int { return len(f.Samples) })
+	family, err := getCounted(ctx, c, threatAPI("malware", search, name), func(f Family) int { return len(f.Samples) })
+	family.Truncated = family.Count.Value > int64(len(family.Samples))
+	return family, err
 }

@@ -45,7 +45,7 @@ type SignatureQuery struct {
 }
 
 // FindSignatures reads up to q.Limit signatures.
-func (c *Client) FindSignatures(ctx context.Context, q SignatureQuery) (Hits[Signature], error) {
+func (c *Client) FindSignatures(ctx context.Context, q SignatureQuery) (Rows[Signature], error) {
 	switch {
 	case q.Text != "":
 		return search[Signature](ctx, c, threatAPI("signatures", "fulltext").with(url.Values{"q": {q.Text}}), q.Limit)

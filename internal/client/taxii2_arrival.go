@@ -19,6 +19,9 @@ func ArrivalAt(instant time.Time) Arrival {
 	return Arrival{wire.Some(instant.Format("2006-01-02T15:04:05.000000Z")), instant}
 }
 
+// inQuery has exactly six decimals, as the standard demands. To drop further ones can only bring an object again.
+func (a Arrival) inQuery() string { return ArrivalAt(a.instant).Value }
+
 func (a Arrival) justBefore() Arrival { return ArrivalAt(a.instant.Add(-time.Microsecond)) }
 
 // ParseArrival reads RFC 3339. Any other text gives an Arrival that is not valid.

@@ -52,7 +52,7 @@ func (e *taxii2Endpoint) read(ctx context.Context, at taxii2Position, size int) 
 			query.Set("next", at.next)
 		}
 		if at.addedAfter.Valid {
-			query.Set("added_after", at.addedAfter.Value)
+			query.Set("added_after", at.addedAfter.inQuery())
 		}
 		return e.request.with(query)
 	})

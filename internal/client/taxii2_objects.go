@@ -42,7 +42,7 @@ type TAXII2Objects struct {
 func (c *Client) TAXII2Objects(ctx context.Context, q TAXII2Query) (TAXII2Objects, error) {
 	query := url.Values{}
 	if q.AddedAfter.Valid {
-		query.Set("added_after", q.AddedAfter.Value)
+		query.Set("added_after", q.AddedAfter.inQuery())
 	}
 	if len(q.Types) > 0 {
 		query.Set("match[type]", strings.Join(q.Types, ","))

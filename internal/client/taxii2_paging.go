@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/json"
+	"net/http"
 	"net/http/httptrace"
 	"slices"
 	"sync/atomic"
@@ -18,6 +19,9 @@ const (
 	maxEmptyTAXII2Pages = 10
 )
 
+// expiredNext are the statuses with which a server may refuse a "next" that it has forgotten.
+var expiredNext = []int{http.StatusBadRequest, http.StatusNotFound, http.StatusGone, http.StatusUnprocessableEntity}
+
 // taxii2List reads the pages of a list of objects or collections, by whichever paging each answer shows.
 type taxii2List struct {
 	taxii2Endpoint
@@ -27,6 +31,10 @@ type taxii2List struct {
 	seen       map[[sha256.Size]byte]bool
 	size       int // of all items, in bytes
 	emptyPages int
+
+	// Of the last time that the read went back to an arrival.
+	seenAtRestart int
+	repeatsLeft   int // items that may come again before a new one must
 
 	// Of the last page that was not empty.
 	lastArrival Arrival
@@ -77,7 +85,9 @@ func (l *taxii2List) nextPage(ctx context.Context, size int) (taxii2Page, error)
 			"the objects are larger than the limit of %d MiB; set a lower limit, and go on from cursor", finding.MaxSize>>20)
 	case !l.more:
 	case served > 0 && len(page.items) == 0:
-		err = l.request.unusable("the server repeated a page after %d items, so the rest cannot be read", len(l.seen))
+		if l.repeatsLeft -= served; l.repeatsLeft < 0 {
+			err = l.request.unusable("the server repeated a page after %d items, so the rest cannot be read", len(l.seen))
+		}
 	case l.emptyPages > maxEmptyTAXII2Pages || l.at == taxii2Position{}:
 		err = l.request.unusable("the server says that there are more than %d items, but gives no way to read them", len(l.seen))
 	}
@@ -86,11 +96,14 @@ func (l *taxii2List) nextPage(ctx context.Context, size int) (taxii2Page, error)
 
 // readWithNoGap guards against a server that keeps the reader's place behind one "next". If its answer is lost,
 // the repeated request gets the page after it. So such a page is read again, from the arrival of the one before.
+// So is a page whose "next" has expired, which on the reference server takes half a minute.
 func (l *taxii2List) readWithNoGap(ctx context.Context, size int) (taxii2Page, error) {
 	var sent atomic.Int32
 	counting := httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{WroteHeaders: func() { sent.Add(1) }})
 	page, err := l.read(counting, l.at, size)
 	switch {
+	case l.at.next != "" && slices.Contains(expiredNext, statusOf(err)) && l.lastArrival.Valid && len(l.seen) > l.seenAtRestart:
+		return l.readByArrival(ctx, size)
 	case err != nil, l.at.next == "", sent.Load() < 2, page.more && page.next != l.at.next:
 		return page, err
 	case l.lastArrival.Valid:
@@ -105,14 +118,20 @@ func (l *taxii2List) readWithNoGap(ctx context.Context, size int) (taxii2Page, e
 // and added_after is exclusive. So it asks for that instant again, with room for one repeat, and then for a page of them.
 func (l *taxii2List) readByArrival(ctx context.Context, size int) (taxii2Page, error) {
 	l.at = taxii2Position{addedAfter: l.lastArrival.justBefore()}
+	if len(l.seen) > l.seenAtRestart {
+		l.seenAtRestart, l.repeatsLeft = len(l.seen), len(l.seen)
+	}
 	for _, repeats := range slices.Compact([]int{1, l.lastServed}) {
 		page, err := l.read(ctx, l.at, size+repeats)
-		if err != nil || !page.more || slices.ContainsFunc(page.items, l.isNew) {
+		if err != nil || !page.more || page.next != "" || slices.ContainsFunc(page.items, l.isNew) {
 			return page, err
 		}
 	}
-	l.at = taxii2Position{addedAfter: l.lastArrival} // That instant fills the server's page.
-	return l.read(ctx, l.at, size)
+	if err := l.client.budget.Afford(1); err != nil { // It was max_records that kept the pages short.
+		return taxii2Page{}, err
+	}
+	return taxii2Page{}, l.request.unusable("the objects that arrived at %s fill a whole page, and the server pages only by arrival, "+
+		"so any others of that instant cannot be read. Raise the server's page size, or narrow types", l.lastArrival.Value)
 }
 
 // isNew goes by content. The reference server gives the same "next" for every page, so that shows no repeat.

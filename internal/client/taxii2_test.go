@@ -128,6 +128,43 @@ func TestTAXII2LostAnswerLeavesNoGap(t *testing.T) {
 	}
 }
 
+func TestTAXII2NeverPassesOverObjectsOfOneInstant(t *testing.T) {
+	t.Parallel()
+	for name, style := range pagingServers {
+		got, err := clientOf(t, feedOf(t, style, 10), 0).TAXII2Objects(t.Context(), feedQuery(100))
+		if style == sandbox.TAXII21ByDate {
+			expectFailure(t, err, "fill a whole page")
+		} else if err != nil || got.Count != 11 {
+			t.Errorf("%s: %d objects, %v", name, got.Count, err)
+		}
+	}
+}
+
+func TestTAXII2GoesOnByArrivalWhenNextExpires(t *testing.T) {
+	t.Parallel()
+	for _, batch := range []int{1, 3, 11} {
+		s, nexts := feedOf(t, sandbox.TAXII21Reference, batch), 0
+		s.Inject(func(r sandbox.Request) *sandbox.Fault {
+			if r.Query.Has("next") {
+				if nexts++; nexts == 2 {
+					return &sandbox.Fault{Status: http.StatusBadRequest}
+				}
+			}
+			return nil
+		})
+		if got := readFeed(t, s, feedQuery(100)); got.Count != 11 || nexts < 2 {
+			t.Errorf("in batches of %d, %d objects were read", batch, got.Count)
+		}
+
+		// With no next that works, an instant must fit in a page.
+		s.Inject(nil)
+		s.SetQuirks(sandbox.Quirks{TAXII2PageSize: 4, TAXII2NextExpires: true})
+		if got, err := clientOf(t, s, 0).TAXII2Objects(t.Context(), feedQuery(100)); (err == nil) != (batch < 4) || err == nil && got.Count != 11 {
+			t.Errorf("in batches of %d and with no next: %d objects, %v", batch, got.Count, err)
+		}
+	}
+}
+
 func TestTAXII2KeepsToMaxRecords(t *testing.T) {
 	t.Parallel()
 	for name, style := range map[string]sandbox.TAXII2Style{"2.1": sandbox.TAXII21, "2.0": sandbox.TAXII20} {

@@ -66,7 +66,10 @@ func (c *Client) PollTAXII(ctx context.Context, path, collection string, from, t
 			}
 			poll.add(part, number)
 			if !part.More {
-				return poll, nil
+				if counted, _ := part.Records.Get(); len(poll.Blocks) == 0 { // One block may hold any number of records.
+					err = c.checkLength(ctx, r, counted, 0)
+				}
+				return poll, err
 			}
 			progress(ctx, "Polling a TAXII collection", len(poll.Blocks))
 			message = taxii.Fulfillment(collection, part.ResultID, number+1)

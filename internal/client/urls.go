@@ -14,13 +14,16 @@ import (
 type URLMalware struct {
 	Count     wire.Integer `json:"count" tfsdk:"sighting_count" doc:"Number that the service counts, which may be more than it lists."`
 	Sightings []Sighting   `json:"malware" tfsdk:"malware" doc:"The sightings, in the service's order."`
+	Truncated bool         `json:"-" tfsdk:"truncated" doc:"Whether the service counts more than it lists. It offers no further page."`
 }
 
 func (m URLMalware) wellFormed() bool { return m.Sightings != nil || m.Count.Valid }
 
 // URLMalware lists the malware that was seen at a URL or a domain.
 func (c *Client) URLMalware(ctx context.Context, url string) (URLMalware, error) {
-	return getCounted(ctx, c, threatAPI("url", "malware", url), func(m URLMalware) int { return len(m.Sightings) })
+	malware, err := getCounted(ctx, c, threatAPI("url", "malware", url), func(m URLMalware) int { return len(m.Sightings) })
+	malware.Truncated = malware.Count.Value > int64(len(malware.Sightings))
+	return malware, err
 }
 
 // URLAssessment is a verdict on a URL at one time.

@@ -39,7 +39,7 @@ type VulnerabilityQuery struct {
 }
 
 // FindVulnerabilities reads up to q.Limit entries.
-func (c *Client) FindVulnerabilities(ctx context.Context, q VulnerabilityQuery) (Hits[VulnerabilityEntry], error) {
+func (c *Client) FindVulnerabilities(ctx context.Context, q VulnerabilityQuery) (Rows[VulnerabilityEntry], error) {
 	var (
 		entries []VulnerabilityEntry
 		err     error
@@ -65,23 +65,22 @@ func (c *Client) FindVulnerabilities(ctx context.Context, q VulnerabilityQuery) 
 		return c.newestVulnerabilities(ctx, q)
 	}
 	if err != nil {
-		return Hits[VulnerabilityEntry]{}, err
+		return Rows[VulnerabilityEntry]{}, err
 	}
 	// These three endpoints take no dates.
 	entries = slices.DeleteFunc(slices.Clone(entries), func(entry VulnerabilityEntry) bool {
 		reported, dated := entry.Reported.Get()
 		return dated && (reported.Before(q.Window.From) || !q.Window.To.IsZero() && reported.After(q.Window.To))
 	})
-	return Hits[VulnerabilityEntry]{Rows: firstRows(entries, q.Limit)}, nil
+	return firstRows(entries, q.Limit), nil
 }
 
-func (c *Client) newestVulnerabilities(ctx context.Context, q VulnerabilityQuery) (Hits[VulnerabilityEntry], error) {
+func (c *Client) newestVulnerabilities(ctx context.Context, q VulnerabilityQuery) (Rows[VulnerabilityEntry], error) {
 	if q.Window.To.IsZero() || q.Window.To.After(c.Now()) {
 		q.Window.To = c.Now()
 	}
 	query := q.Window.query("startDate", "endDate")
 	query.Set("descending", "true")
 	newest := listing{request: threatAPI("vulnerabilities").with(query), field: "rows", pageSize: vulnerabilitiesPerPage}
-	rows, err := getRows[VulnerabilityEntry](ctx, c, newest, q.Limit)
-	return Hits[VulnerabilityEntry]{Rows: rows}, err
+	return getRows[VulnerabilityEntry](ctx, c, newest, q.Limit)
 }

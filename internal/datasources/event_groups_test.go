@@ -46,7 +46,8 @@ func TestAccEventGroupsAndIdentities(t *testing.T) {
 		}`)
 	s.SetEvents([]sandbox.Event{{}, {}, {}})
 	s.SetQuirks(sandbox.Quirks{EventPageSize: 2, EventPaging: sandbox.EventPagesRunDry})
-	w.Apply().Succeeds().Warns(`Unfamiliar risk level "HIHG"`).Warns(`"Payrol"`, `are of "Payroll"`).
-		Warns("may be missing", "counts 1 more")
+	w.Plan().Fails("counts 3 items and sent only 2", "allow_short_lists")
+	w.Write("main.tf", s.Config(w.Read("main.tf"), "allow_short_lists = true"))
+	w.Apply().Succeeds().Warns(`Unfamiliar risk level "HIHG"`).Warns(`"Payrol"`, `are of "Payroll"`)
 	w.ExpectOutputs(map[string]string{"who": `["192.0.2.77","sandbox-user@example.com","user-0001"]`})
 }

@@ -20,8 +20,7 @@ var (
 	eventsApplication = text("application_name", "Keeps only events of the application with this name, in any letter case. "+
 		"The others are still read.", nonBlank)
 	eventsLimit   = limitOf("events", 10000)
-	eventsInclude = flag("include_events", "If false, no event is stored, and the counts cover the whole window whatever `limit` is. "+
-		"Default true, but false with `group_by`.")
+	eventsInclude = flag("include_events", "Whether to store the events, or only count them. Default true, but false with `group_by`.")
 	eventsGroupBy = texts("group_by", "Names of an event's fields, such as `application_name` and `risk_level`, by which to count "+
 		"the whole window in `groups`.", oneOf(client.EventFields...))
 	eventsIdentities = flag("include_identities", "Whether events and `group_by` also have `origin`, `username` and `userid`. "+
@@ -31,9 +30,9 @@ var (
 type eventsResult struct {
 	Events    []client.Event      `tfsdk:"events" doc:"The events, newest first."`
 	Groups    []client.EventGroup `tfsdk:"groups" doc:"Counts by the fields in group_by, largest first, over the whole window."`
-	Total     int                 `tfsdk:"total" doc:"Events returned, or in the whole window with group_by or include_events = false."`
+	Total     int                 `tfsdk:"total" doc:"Number of events in the whole window, whatever limit is."`
 	Counts    map[string]int      `tfsdk:"counts_by_risk_level" doc:"Those by level, always with LOW, MEDIUM, HIGH and any asked for."`
-	Truncated bool                `tfsdk:"truncated" doc:"Whether limit left events out. Without group_by, so do the counts."`
+	Truncated bool                `tfsdk:"truncated" doc:"Whether limit left some out of events. The counts include them."`
 	ReportURL string              `tfsdk:"report_url" doc:"Address of the console's report for the same window."`
 }
 
@@ -41,7 +40,7 @@ func adaptiveRiskEvents() datasource.DataSource {
 	return declare(source[eventsResult]{
 		name: "adaptive_risk_events",
 		description: "Reads and counts the identity service's adaptive access events in a time window. " +
-			"It needs `idp_url` and an API client.",
+			"It always reads the whole window, and each event counts towards `max_records`. It needs `idp_url` and an API client.",
 		arguments: []declared{
 			eventsFrom, eventsTo, eventsLast, eventsLevels, eventsApplication, eventsLimit, eventsInclude, eventsGroupBy, eventsIdentities,
 		},
@@ -56,7 +55,6 @@ func adaptiveRiskEvents() datasource.DataSource {
 				return eventsResult{}, err
 			}
 			eventsLimit.warnIfCut(r, "events", events.Truncated)
-			warnIfShort(r, "events", events.Missing)
 			warnOfLikelyTypos(r, query, events)
 
 			counts := map[string]int{"LOW": 0, "MEDIUM": 0, "HIGH": 0}
@@ -77,10 +75,10 @@ func eventQuery(r *read) (client.EventQuery, error) {
 	grouped := len(eventsGroupBy.of(r)) > 0
 	query := client.EventQuery{
 		From: from, To: to, RiskLevels: slices.Compact(slices.Sorted(slices.Values(eventsLevels.of(r)))),
-		ApplicationName: eventsApplication.of(r), GroupBy: eventsGroupBy.of(r), Identities: eventsIdentities.of(r), CountAll: true,
+		ApplicationName: eventsApplication.of(r), GroupBy: eventsGroupBy.of(r), Identities: eventsIdentities.of(r),
 	}
 	if eventsInclude.or(!grouped).of(r) {
-		query.Limit, query.CountAll = eventsLimit.of(r), grouped
+		query.Limit = eventsLimit.of(r)
 	}
 	return query, err
 }

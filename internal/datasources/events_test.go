@@ -60,7 +60,7 @@ func TestAccEventsWindowsFiltersAndTypes(t *testing.T) {
 			acctest.Expect(eventsType+"week",
 				acctest.Values{"total": `2`, "counts_by_risk_level": `{"LOW":0,"MEDIUM":0,"HIGH":2,"CRITICAL":0}`}),
 			acctest.Expect(eventsType+"app", acctest.Values{"total": `1`, "events.0.id": `"new"`}),
-			acctest.Expect(eventsType+"cut", acctest.Values{"events.#": `2`, "truncated": `true`}),
+			acctest.Expect(eventsType+"cut", acctest.Values{"events.#": `2`, "truncated": `true`, "total": `3`}),
 			acctest.Expect(eventsType+"exact", acctest.Values{"events.#": `3`, "truncated": `false`}),
 			acctest.Expect(eventsType+"counts", acctest.Values{"events": `[]`, "total": `3`, "truncated": `false`}),
 			acctest.Expect(eventsType+"old", acctest.Values{
@@ -82,7 +82,7 @@ func TestAccEventsPageThroughOneMillisecond(t *testing.T) {
 		events[i].Time = instant
 	}
 	s.SetEvents(events)
-	w := s.Workspace(`data "threatintel_adaptive_risk_events" "all" { include_events = false }
+	w := s.Workspace(`data "threatintel_adaptive_risk_events" "all" { limit = 10 }
 		output "counts" { value = data.threatintel_adaptive_risk_events.all.counts_by_risk_level }`)
 	w.Apply().Succeeds()
 	w.ExpectOutputs(map[string]string{"counts": `{"HIGH":3500,"LOW":3500,"MEDIUM":3500}`})
@@ -111,15 +111,15 @@ func TestAccEventsRecordedEnvelope(t *testing.T) {
 		}
 		return &recording
 	})
-	config := s.Config(`data "threatintel_adaptive_risk_events" "all" {}`)
+	const read = `data "threatintel_adaptive_risk_events" "all" {}`
 	acctest.Steps(t, resource.TestStep{
-		Config: config,
+		Config: s.Config(read, "allow_short_lists = true"), // The recording was cut to one of its 54 events.
 		ConfigStateChecks: []statecheck.StateCheck{acctest.Expect(eventsType+"all", acctest.Values{
 			"total": `1`, "events.0.time": `null`, "events.0.risk_score": `null`, "events.0.geoip": `"(no such path)"`,
 		})},
 	})
 
-	w := s.Workspace(config)
+	w := s.Workspace(read)
 	s.FailAll(http.MethodGet, "/events", recording)
 	w.Plan().Fails("repeated a page")
 	const noCursor = `{"success": true, "response": {"events": {"search_after": {"total_events": %d}, "events": [{"time": 1}]}}}`

@@ -152,7 +152,8 @@ func TestAccFeedFailures(t *testing.T) {
 		  type = "url"
 		}`).Plan().
 		Fails("repeated a page after 200 rows").Fails("starts in the future").Fails("Access denied", "unpaid").
-		Fails("Unknown report type", "threatgroup").Warns("No reports", "Campaign").Warns("counts 2 values and sent 1")
+		Fails("Unknown report type", "threatgroup").Warns("No reports", "Campaign").
+		Fails("Incomplete list", "counts 2 items and sent only 1", "allow_short_lists")
 	if got := s.Count(http.MethodGet, "early_warning"); got != 2 {
 		t.Errorf("%d requests to a service that repeats a page, want 2", got)
 	}

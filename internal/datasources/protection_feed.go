@@ -2,7 +2,6 @@ package datasources
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -34,12 +33,7 @@ func protectionFeed() datasource.DataSource {
 			return nil
 		},
 		fetch: func(ctx context.Context, r *read) (client.ProtectionFeed, error) {
-			edition, err := r.client.ProtectionFeed(ctx, feed.of(r), valueType.of(r))
-			if count := edition.IndicatorCount.Value; count > int64(len(edition.Values)) {
-				r.warn(fmt.Sprintf("The feed %s (%s) may be incomplete", feed.of(r), valueType.of(r)),
-					fmt.Sprintf("The service counts %d values and sent %d.", count, len(edition.Values)))
-			}
-			return edition, err
+			return r.client.ProtectionFeed(ctx, feed.of(r), valueType.of(r))
 		},
 	})
 }

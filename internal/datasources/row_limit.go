@@ -17,12 +17,3 @@ func (l rowLimit) warnIfCut(r *read, what string, truncated bool) {
 				"Setting limit also ends this warning.")
 	}
 }
-
-// warnIfShort is for a list that ended before the service's own count of it was reached.
-func warnIfShort(r *read, what string, missing int) {
-	if missing > 0 {
-		r.warn("Some "+what+" may be missing",
-			fmt.Sprintf("The service counts %d more than it sent before its pages ran out. ", missing)+
-				"Read again before you rely on the result.")
-	}
-}

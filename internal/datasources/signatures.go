@@ -30,7 +30,6 @@ func signatures() datasource.DataSource {
 				ID: id.of(r), Text: query.of(r), Update: update.of(r), Limit: limit.of(r),
 			}))
 			limit.warnIfCut(r, "signatures", hits.Truncated)
-			warnIfShort(r, "signatures", hits.Missing)
 			return result{len(hits.Items) > 0, hits.Items, hits.Truncated}, err
 		},
 	})

@@ -67,5 +67,5 @@ func TestAccTAXII2SaysWhatWentWrong(t *testing.T) {
 	w.Write("main.tf", `
 		data "threatintel_taxii2_collections" "root" { root = "/taxii3" }
 		data "threatintel_taxii2_objects" "id" { collection_id = "a/b" }`)
-	w.Plan().Fails("Not found", "/taxii3", "Check base_url and root").Fails("Not found", "/a%2Fb/objects", "lists the ids")
+	w.Plan().Fails("Not found", "/taxii3", "base_url) and root").Fails("Not found", "/a%2Fb/objects", "lists the ids")
 }

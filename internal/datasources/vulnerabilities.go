@@ -72,7 +72,6 @@ func vulnerabilities() datasource.DataSource {
 				Window: client.Window{From: from.of(r), To: to.of(r)}, Limit: limit.of(r),
 			}))
 			limit.warnIfCut(r, "vulnerabilities", hits.Truncated)
-			warnIfShort(r, "vulnerabilities", hits.Missing)
 			return result{len(hits.Items) > 0, hits.Items, hits.Truncated}, err
 		},
 	})

@@ -40,6 +40,7 @@ type block struct {
 	RequestTimeout    types.String `tfsdk:"request_timeout"`
 	MaxRetries        types.Int64  `tfsdk:"max_retries"`
 	MaxRecords        types.Int64  `tfsdk:"max_records"`
+	AllowShortLists   types.Bool   `tfsdk:"allow_short_lists"`
 	KnownGood         types.List   `tfsdk:"known_good"`
 	KnownGoodFiles    types.List   `tfsdk:"known_good_files"`
 	BuiltinKnownGood  types.Bool   `tfsdk:"builtin_known_good"`
@@ -92,6 +93,11 @@ func (p *threatIntel) Schema(_ context.Context, _ provider.SchemaRequest, resp *
 				"A write is repeated only when it was surely refused. Default %d.", defaultMaxRetries)),
 			"max_records": count(1, "Stops a run before it reads more records than this, to guard the monthly quota. "+
 				"Plan and apply are each a run. By default there is no limit."),
+			"allow_short_lists": schema.BoolAttribute{
+				Optional: true,
+				MarkdownDescription: "Whether to take a list that ends before the service's own count of it is reached, " +
+					"for a service that counts too high. Default false, which makes such a list an error.",
+			},
 			"known_good": texts("Addresses, CIDR blocks, domains and hashes that are never filed and never blocked. "+
 				"A domain covers its subdomains, and an address or a domain covers the URLs on it.",
 				validate.Parses("an address, block, domain or hash", knowngood.ParseEntry)),

@@ -42,6 +42,7 @@ func (b block) resolve() (client.Config, diag.Diagnostics) {
 		RequestTimeout:    r.timeout(b.RequestTimeout),
 		MaxRetries:        r.count("max_retries", b.MaxRetries, defaultMaxRetries),
 		MaxRecords:        r.count("max_records", b.MaxRecords, 0),
+		AllowShortLists:   b.AllowShortLists.ValueBool(),
 	}
 	config.Unknown = r.unknown
 	return config, r.diags

@@ -32,13 +32,14 @@ type Response struct {
 	Services    []Service    `xml:"Service_Instance"`
 	Collections []Collection `xml:"Collection"`
 
-	More     bool       `xml:"more,attr"`
-	ResultID string     `xml:"result_id,attr"`
-	Part     int        `xml:"result_part_number,attr"` // 0 when it is left out
-	Begin    Timestamp  `xml:"Exclusive_Begin_Timestamp"`
-	End      Timestamp  `xml:"Inclusive_End_Timestamp"`
-	Blocks   []Block    `xml:"Content_Block"`
-	Others   []xml.Attr `xml:",any,attr"`
+	More     bool         `xml:"more,attr"`
+	ResultID string       `xml:"result_id,attr"`
+	Part     int          `xml:"result_part_number,attr"` // 0 when it is left out
+	Begin    Timestamp    `xml:"Exclusive_Begin_Timestamp"`
+	End      Timestamp    `xml:"Inclusive_End_Timestamp"`
+	Records  Value[int64] `xml:"Record_Count"` // in the whole result
+	Blocks   []Block      `xml:"Content_Block"`
+	Others   []xml.Attr   `xml:",any,attr"`
 }
 
 // Decode reads the answer to the request, which may be a status message.

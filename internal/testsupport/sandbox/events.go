@@ -193,6 +193,9 @@ func (s *Server) listEvents(c call) response {
 		search.size = min(search.size, c.quirks.EventPageSize)
 	}
 	result := search.run(s.events)
+	if c.quirks.EventTotalIgnoresFilter {
+		result.Cursor.Total = len(filtered(s.events, func(e Event) bool { return search.span.holds(e.Time) }))
+	}
 	if search.after != nil {
 		if replacement, replaced := s.spoilLaterPage(c, &result); replaced {
 			return replacement

@@ -126,6 +126,8 @@ type Quirks struct {
 	URLHistoryAsCategories bool
 	// SparseEvents leaves out success and an empty events list, and makes total_events count the page alone.
 	SparseEvents bool
+	// EventTotalIgnoresFilter makes total_events count the events of the window that the filter leaves out too.
+	EventTotalIgnoresFilter bool
 	// EventPageSize caps a page of events below the size that was asked for; 0 means no cap.
 	EventPageSize int
 	// EventPaging says how the pages of events after the first go wrong.
@@ -135,6 +137,8 @@ type Quirks struct {
 	TAXII2 TAXII2Style
 	// TAXII2Login says which login it takes.
 	TAXII2Login TAXII2Login
+	// TAXII2NextExpires answers 400 to every next, as a server does that has forgotten it.
+	TAXII2NextExpires bool
 	// TAXII2PageSize is its largest page; 0 means 100.
 	TAXII2PageSize int
 	// Sharing says how the collections under SharingRoot take writes.

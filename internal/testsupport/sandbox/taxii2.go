@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -112,6 +113,8 @@ func listTAXII2Collections(call) response {
 	return document(jsonType, fmt.Appendf(nil, list, TAXII2Feed))
 }
 
+var sixDecimals = regexp.MustCompile(`\.\d{6}Z$`)
+
 func (s *Server) listTAXII2Objects(c call) response {
 	q := c.query()
 	after, types := q.timestamp("added_after"), strings.Split(q.Get("match[type]"), ",")
@@ -130,6 +133,10 @@ func (s *Server) listTAXII2Objects(c call) response {
 		return taxii2Failure(http.StatusNotFound, "No such collection.")
 	case q.problem != "":
 		return taxii2Failure(http.StatusBadRequest, q.problem)
+	case q.Has("added_after") && !sixDecimals.MatchString(q.Get("added_after")):
+		return taxii2Failure(http.StatusBadRequest, "added_after must have six decimals.")
+	case q.Has("next") && c.quirks.TAXII2NextExpires:
+		return taxii2Failure(http.StatusBadRequest, "The next parameter is not valid.")
 	case style.isVendor():
 		return bundleOf(contents(found)...).costing(len(found))
 	case style == TAXII20 || style == TAXII20Reference:

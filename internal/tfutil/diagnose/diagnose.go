@@ -54,6 +54,10 @@ func explain(err error) (summary, advice string) {
 	if _, ok := errors.AsType[*client.BudgetError](err); ok {
 		return "Stopped by max_records", "Ask for less, or raise max_records in the provider block."
 	}
+	if _, ok := errors.AsType[*client.ShortListError](err); ok {
+		return "Incomplete list", "Run again later. If the service's count is always too high, " +
+			"set allow_short_lists = true in the provider block to take what it sends."
+	}
 	if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
 		return "TLS certificate not trusted",
 			"Check the address. If a private authority signed the certificate, name its PEM file in ca_file or THREATINTEL_CA_FILE."
