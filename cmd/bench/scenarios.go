@@ -33,6 +33,7 @@ var scenarios = map[string]func(scaled func(int) int) scenario{
 	"uploads":          uploadScenario,
 	"large-collection": largeCollectionScenario,
 	"bombs":            bombScenario,
+	"memory":           memoryScenario,
 }
 
 const (

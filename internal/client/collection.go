@@ -107,11 +107,11 @@ func (r *Report) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 	})
 }
 
-// reportCounts ignores anything but an object: no other shape is known to hold counts.
+// reportCounts ignores anything but a small object: no other shape is known to hold counts.
 type reportCounts map[string]wire.Integer
 
 func (r *reportCounts) UnmarshalJSON(data []byte) error {
-	if data[0] != '{' {
+	if data[0] != '{' || len(data) > 1<<16 {
 		return nil
 	}
 	return wire.Unmarshal(data, (*map[string]wire.Integer)(r))

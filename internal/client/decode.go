@@ -2,7 +2,6 @@ package client
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
 	"context"
 	"io"
@@ -31,9 +30,6 @@ func parse[T any](c *Client, r request, body []byte) (T, error) {
 	var answer T
 	if transport.IsWebPage(body) {
 		return answer, r.unusable("the answer is a web page, not JSON")
-	}
-	if most := r.sizeLimit() / transport.BytesPerObject; bytes.Count(body, []byte("{")) > most {
-		return answer, r.unusable("the answer has more objects than the limit of %d", most)
 	}
 	if err := wire.Unmarshal(body, &answer); err != nil {
 		return answer, r.unusable("the answer is not the JSON that was expected (%s)", c.Redact(err.Error()))

@@ -2,10 +2,10 @@ package client
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -17,10 +17,7 @@ import (
 	"terraform-provider-threatintel/internal/client/wire"
 )
 
-const (
-	maxEventsPerPage   = 10000
-	maxEventsPerAnswer = 10 * maxEventsPerPage // from a service that ignores the size
-)
+const maxEventsPerPage = 10000
 
 // levelFilter is empty for a level that the filter's syntax cannot hold, since no escape is known.
 func (q EventQuery) levelFilter() string {
@@ -60,7 +57,7 @@ type eventPage struct {
 		eventCursor
 		TotalEvents wire.Integer `json:"total_events"`
 	} `json:"search_after"`
-	Events eventList `json:"events"`
+	Events []*Event `json:"events"` // An event is large to copy.
 	otherFields
 }
 
@@ -84,28 +81,6 @@ func (p eventPage) next() eventCursor {
 		return eventCursor{Time: wire.Text{Optional: wire.Some(epochMilliseconds(last.Time.Value))}, ID: last.ID}
 	}
 	return eventCursor{}
-}
-
-// eventList bounds the memory of a page, which its size on the wire does not. It holds pointers, since an event is large to copy.
-type eventList []*Event
-
-// UnmarshalJSONFrom implements json.UnmarshalerFrom.
-func (l *eventList) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
-	if decoder.PeekKind() != '[' {
-		return json.UnmarshalDecode(decoder, new([]struct{})) // Null is no events, and anything else an error.
-	}
-	_, err := decoder.ReadToken()
-	for err == nil && decoder.PeekKind() != ']' {
-		if len(*l) == maxEventsPerAnswer {
-			return fmt.Errorf("it has more events than the limit of %d", maxEventsPerAnswer)
-		}
-		*l = append(*l, new(Event))
-		err = json.UnmarshalDecode(decoder, (*l)[len(*l)-1])
-	}
-	if err == nil {
-		_, err = decoder.ReadToken()
-	}
-	return err
 }
 
 type eventsAnswer struct {
@@ -138,6 +113,9 @@ func (c *Client) eventPage(ctx context.Context, q EventQuery, after eventCursor)
 			return eventPage{}, 0, r.unusable("the answer lacks the fields that were expected. %s", c.messageIn(answer.Rest))
 		}
 		page := answer.Response.Events
+		if slices.Contains(page.Events, nil) {
+			return eventPage{}, 0, r.unusable("the answer has null in place of an event")
+		}
 		for _, nested := range []jsontext.Value{answer.Response.Rest, page.Rest} {
 			if words, failed := transport.FailureIn(nested); failed {
 				return eventPage{}, 0, r.unusable("the answer reports a failure. %s", c.Redact(words))

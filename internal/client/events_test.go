@@ -69,6 +69,7 @@ func TestAnAnswerThatIsNoPageOfEventsIsAnError(t *testing.T) {
 	s := startSandbox(t, sandbox.Quirks{})
 	for body, phrase := range map[string]string{
 		`<html>Sign in</html>`:                                                             "lacks the fields",
+		`{"response": {"events": {"events": [null]}}}`:                                     "null in place",
 		`{"message": "Busy"}`:                                                              "Busy",
 		`{"success": false, "response": {}}`:                                               "/v1.0/events",
 		`{"response": {"error": "Timeout"}}`:                                               "Timeout",
@@ -76,7 +77,7 @@ func TestAnAnswerThatIsNoPageOfEventsIsAnError(t *testing.T) {
 		`{"response": {}, "message": "Internal error"}`:                                    "Internal error",
 		`{"response": {"events": {"events": "none"}}}`:                                     "not the JSON",
 		`{"response": {"events": {"events": [{"id": "a"}, {"id": "`:                        "not the JSON",
-		`{"response": {"events": {"events": [` + strings.Repeat("{},", 100_000) + `{}]}}}`: "more events than the limit",
+		`{"response": {"events": {"events": [` + strings.Repeat("{},", 300_000) + `{}]}}}`: "more list items than the limit",
 	} {
 		answerInTurn(s, "/events", sandbox.Fault{Body: body})
 		_, err := clientOf(t, s, 0).Events(t.Context(), wholeWindow())

@@ -156,11 +156,11 @@ func TestA204EndsAListButIsNone(t *testing.T) {
 	}
 }
 
-func TestARecordOfTooManyObjectsIsRefused(t *testing.T) {
+func TestARecordOfTooManyItemsIsRefused(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s, _ := byPath(map[string]reply{"": {200, `{"ip": "192.0.2.1", "history": [` + strings.Repeat("{},", 20_000) + `{}]}`}})
+		s, _ := byPath(map[string]reply{"": {200, `{"ip": "192.0.2.1", "history": [` + strings.Repeat("null,", 20_000) + `{}]}`}})
 		_, err := s.client(nil).IPReport(t.Context(), netip.MustParseAddr("192.0.2.1"))
-		if err == nil || !strings.Contains(err.Error(), "more objects than the limit") {
+		if err == nil || !strings.Contains(err.Error(), "more list items than the limit") {
 			t.Errorf("err = %v", err)
 		}
 	})

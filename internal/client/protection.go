@@ -50,6 +50,7 @@ type ProtectionFeed struct {
 // ProtectionFeed reads a whole curated feed.
 func (c *Client) ProtectionFeed(ctx context.Context, name, valueType string) (ProtectionFeed, error) {
 	r := threatAPI(append([]string{"xfti"}, feedName(name, valueType)...)...)
+	r.maxItems = maxSmallItems
 	answer, err := getCounted(ctx, c, r, func(a protectionAnswer) int { return len(a.Data) })
 	if err == nil {
 		err = c.checkLength(ctx, r, answer.IndicatorCount.Value, len(answer.Data))

@@ -50,8 +50,9 @@ func getList[T any](ctx context.Context, c *Client, r request, field string) ([]
 	})
 }
 
-// getBytes reads one record that is not JSON.
+// getBytes reads one document, and leaves it as it came.
 func getBytes(ctx context.Context, c *Client, r request) ([]byte, error) {
+	r.maxItems = maxSmallItems
 	return readOnce(ctx, c, r, func() ([]byte, int, error) {
 		body, err := c.send(ctx, r)
 		return body, 1, err

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"terraform-provider-threatintel/internal/client/transport"
+	"terraform-provider-threatintel/internal/client/wire"
 )
 
 // The caps on an answer, after decompression.
@@ -17,6 +18,9 @@ const (
 	maxRecordSize = 4 << 20  // one record, or one row of a list
 	maxPageSize   = 64 << 20 // an answer of many records
 	maxListRows   = 100_000
+
+	// maxSmallItems is for an answer whose items are kept as plain text, and so take little memory each.
+	maxSmallItems = 2_000_000
 )
 
 // request is one exchange, before retries.
@@ -32,6 +36,7 @@ type request struct {
 
 	endsInSlash  bool // the path has a slash after its last segment
 	maxSize      int  // maxPageSize when 0
+	maxItems     int  // in all lists of the answer; 0 gives as many as its size and rows suggest
 	maxRows      int  // of a list; maxListRows when 0
 	expectedRows int  // to make room for at once
 	earlierRows  int  // on the pages before this one
@@ -78,6 +83,10 @@ func (r request) limitedTo(bytes int) request {
 }
 
 func (r request) sizeLimit() int { return cmp.Or(r.maxSize, maxPageSize) }
+
+func (r request) itemLimit() int {
+	return cmp.Or(r.maxItems, max(r.sizeLimit()/wire.BytesPerItem, r.maxRows))
+}
 
 func (r request) verb() string {
 	if r.method == "" {

@@ -6,7 +6,6 @@ import (
 	"encoding/xml"
 	"strings"
 
-	"terraform-provider-threatintel/internal/base/textcode"
 	"terraform-provider-threatintel/internal/client/wire"
 )
 
@@ -65,9 +64,9 @@ type rssDocument struct {
 	XMLName xml.Name `xml:"rss"`
 	Channel *struct {
 		Fields rssFields `xml:",any"`
-		Items  []struct {
+		Items  wire.XMLRows[struct {
 			Fields rssFields `xml:",any"`
-		} `xml:"item"`
+		}] `xml:"item"`
 	} `xml:"channel"`
 }
 
@@ -81,7 +80,10 @@ func (c *Client) RSS(ctx context.Context, kind string) (RSSFeed, error) {
 			return RSSFeed{}, err
 		}
 		var document rssDocument
-		decoder := textcode.NewXMLDecoder(body)
+		decoder, err := wire.NewXMLDecoder(body)
+		if err != nil {
+			return RSSFeed{}, r.unusable("the answer is too large: %s", err)
+		}
 		decoder.Entity = xml.HTMLEntity
 		if err := decoder.Decode(&document); err != nil {
 			return RSSFeed{}, r.unusable("the answer is not an RSS feed (%s)", c.Redact(err.Error()))

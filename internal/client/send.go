@@ -40,7 +40,7 @@ func (c *Client) exchange(ctx context.Context, r request) (transport.Answer, err
 	r.Tiered = tiered
 	return c.transportFor(r)(ctx, transport.Request{
 		Service: r.service, Method: r.verb(), URL: target, Path: r.escapedPath(), Header: r.header, Body: r.body,
-		MaxSize: r.sizeLimit(), Stream: r.stream, Endpoint: endpoint, Traits: r.Traits,
+		MaxSize: r.sizeLimit(), MaxItems: r.itemLimit(), Stream: r.stream, Endpoint: endpoint, Traits: r.Traits,
 	})
 }
 

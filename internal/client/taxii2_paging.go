@@ -51,6 +51,7 @@ type taxii2Position struct {
 }
 
 func newTAXII2List(c *Client, r request, ofObjects bool) *taxii2List {
+	r.maxItems = maxSmallItems
 	endpoint := taxii2Endpoint{client: c, request: r.limitedTo(finding.MaxSize), ofObjects: ofObjects}
 	return &taxii2List{taxii2Endpoint: endpoint, more: true, seen: map[[sha256.Size]byte]bool{}}
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"terraform-provider-threatintel/internal/base/textcode"
+	"terraform-provider-threatintel/internal/client/wire"
 )
 
 // The status types that a client acts on.
@@ -29,26 +29,30 @@ type Response struct {
 		Value string `xml:",chardata"`
 	} `xml:"Status_Detail>Detail"`
 
-	Services    []Service    `xml:"Service_Instance"`
-	Collections []Collection `xml:"Collection"`
+	Services    wire.XMLRows[Service]    `xml:"Service_Instance"`
+	Collections wire.XMLRows[Collection] `xml:"Collection"`
 
-	More     bool         `xml:"more,attr"`
-	ResultID string       `xml:"result_id,attr"`
-	Part     int          `xml:"result_part_number,attr"` // 0 when it is left out
-	Begin    Timestamp    `xml:"Exclusive_Begin_Timestamp"`
-	End      Timestamp    `xml:"Inclusive_End_Timestamp"`
-	Records  Value[int64] `xml:"Record_Count"` // in the whole result
-	Blocks   []Block      `xml:"Content_Block"`
-	Others   []xml.Attr   `xml:",any,attr"`
+	More     bool                `xml:"more,attr"`
+	ResultID string              `xml:"result_id,attr"`
+	Part     int                 `xml:"result_part_number,attr"` // 0 when it is left out
+	Begin    Timestamp           `xml:"Exclusive_Begin_Timestamp"`
+	End      Timestamp           `xml:"Inclusive_End_Timestamp"`
+	Records  Value[int64]        `xml:"Record_Count"` // in the whole result
+	Blocks   wire.XMLRows[Block] `xml:"Content_Block"`
+	Others   []xml.Attr          `xml:",any,attr"`
 }
 
 // Decode reads the answer to the request, which may be a status message.
 // Its errors quote no content, since that may be marked.
 func (r Request) Decode(body []byte) (Response, error) {
 	var response Response
-	decoder := textcode.NewXMLDecoder(body)
-	err := decoder.Decode(&response)
+	decoder, err := wire.NewXMLDecoder(body)
+	if err == nil {
+		err = decoder.Decode(&response)
+	}
 	switch root := response.XMLName; {
+	case decoder == nil, errors.Is(err, wire.ErrTooManyRows):
+		return Response{}, fmt.Errorf("the answer is too large: %w", err)
 	case root.Local == "":
 		return Response{}, errors.New("the answer is not XML that can be read")
 	case root.Space != namespace:

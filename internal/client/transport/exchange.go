@@ -43,9 +43,7 @@ func (e exchanger) exchange(ctx context.Context, r Request) (answer Answer, err 
 	response, err := (&http.Client{Transport: e.Network, CheckRedirect: r.checkRedirect}).Do(outgoing)
 	if err == nil {
 		defer response.Body.Close()
-		if !r.Bulk {
-			response.Body = e.inTurn(ctx, response.Body, timeout)
-		}
+		response.Body = &weighedBody{ReadCloser: response.Body, request: r, onLarge: func() error { return e.waitForLargeTurn(ctx, timeout) }}
 		answer = Answer{Status: response.StatusCode, Header: response.Header}
 		if answer.Status/100 != 2 {
 			err = readRefusal(r, response, e.Secrets)

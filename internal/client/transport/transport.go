@@ -37,7 +37,8 @@ type Request struct {
 	Header  http.Header
 	Body    []byte
 
-	MaxSize int // of the answer, after decompression
+	MaxSize  int // of the answer, after decompression
+	MaxItems int // in all lists of a JSON answer
 
 	// Stream, if set, reads a 2xx answer as it arrives, once for each try. What it returns stands for the body.
 	Stream func(io.Reader) ([]byte, error)

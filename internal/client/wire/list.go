@@ -1,7 +1,6 @@
 package wire
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -18,8 +17,8 @@ type Limits struct {
 	RowSize  int // in bytes; it also bounds all that stands around the list
 }
 
-// objectsPerRow bounds the objects within the rows, on average.
-const objectsPerRow = 8
+// rowsPerPiece is how many rows are gathered in one slice. One that kept growing would be copied again and again.
+const rowsPerPiece = 1 << 16
 
 // List is an answer that holds a list.
 type List[T any] struct {
@@ -29,7 +28,7 @@ type List[T any] struct {
 	Rest  []byte // the answer's other fields, as a JSON object
 }
 
-// Row is for the rows of lists that may hold millions. They are decoded without reflection, and on every core.
+// Row is for the rows of lists that may hold millions. They are decoded without reflection.
 type Row interface {
 	json.UnmarshalerFrom
 	// Blank reports that the row holds none of its fields, which is an error.
@@ -39,8 +38,7 @@ type Row interface {
 // ReadList reads a bare array, or the array under one field of an object, row by row.
 func ReadList[T any](r io.Reader, field string, limits Limits) (List[T], error) {
 	source := &boundedReader{Reader: r, limits: limits}
-	batches := &batchReader{source: source}
-	l := listReader[T]{source: source, batches: batches, decoder: NewDecoder(batches), List: List[T]{Rest: []byte("{}")}}
+	l := listReader[T]{source: source, decoder: NewDecoder(source), List: List[T]{Rest: []byte("{}")}}
 	var err error
 	if l.decoder.PeekKind() == '{' {
 		err = l.readObject(field)
@@ -52,10 +50,6 @@ func ReadList[T any](r io.Reader, field string, limits Limits) (List[T], error) 
 			err = errors.New("something follows its end")
 		}
 	}
-	if broken, ok := errors.AsType[*jsontext.SyntacticError](err); ok && l.earlier != nil {
-		// The position that it gives leaves out the batches.
-		err = fmt.Errorf("near row %d: %w", l.count, broken.Err)
-	}
 	if source.failure != nil {
 		err = source.failure
 	}
@@ -64,10 +58,9 @@ func ReadList[T any](r io.Reader, field string, limits Limits) (List[T], error) 
 
 type listReader[T any] struct {
 	List[T]
-	earlier [][]T // the rows before List.Rows, once some were read in batches
+	earlier [][]T // the rows before List.Rows
 	count   int   // of all rows
 	source  *boundedReader
-	batches *batchReader
 	decoder *jsontext.Decoder
 }
 
@@ -102,16 +95,9 @@ func (l *listReader[T]) readRows() error {
 		return errors.New("it holds no JSON array where the list should be")
 	}
 	l.Found = true
-	_, isRow := any(new(T)).(Row)
 	for l.decoder.PeekKind() != ']' {
 		if err := l.readRow(); err != nil {
 			return err
-		}
-		if isRow && l.count == rowsBeforeBatches {
-			l.batches.start()
-		}
-		if l.batches.wanted && len(l.decoder.UnreadBuffer()) == 0 {
-			l.readBatches()
 		}
 	}
 	if l.earlier != nil {
@@ -122,6 +108,9 @@ func (l *listReader[T]) readRows() error {
 }
 
 func (l *listReader[T]) readRow() error {
+	if len(l.Rows) >= rowsPerPiece && len(l.Rows) == cap(l.Rows) {
+		l.earlier, l.Rows = append(l.earlier, l.Rows), make([]T, 0, rowsPerPiece)
+	}
 	limits, at := l.source.limits, len(l.Rows)
 	if l.count == limits.Rows {
 		return fmt.Errorf("it has more rows than the limit of %d", l.count)
@@ -149,26 +138,20 @@ func decodeRow[T any](decoder *jsontext.Decoder, into *T) error {
 	return err
 }
 
-// boundedReader stops a decoder before it has buffered, or built, more than the limits allow.
+// boundedReader stops a decoder before it has buffered more than one row may take.
 type boundedReader struct {
 	io.Reader
-	limits            Limits
-	sinceRow, objects int
-	failure           error
+	limits   Limits
+	sinceRow int
+	failure  error
 }
 
 func (b *boundedReader) Read(p []byte) (int, error) {
-	switch {
-	case b.sinceRow > b.limits.RowSize:
+	if b.sinceRow > b.limits.RowSize {
 		b.failure = fmt.Errorf("one row is larger than the limit of %d MiB", b.limits.RowSize>>20)
-	case b.objects > b.limits.Rows*objectsPerRow:
-		b.failure = fmt.Errorf("it has more objects than the limit of %d", b.limits.Rows*objectsPerRow)
-	}
-	if b.failure != nil {
 		return 0, b.failure
 	}
 	n, err := b.Reader.Read(p[:min(len(p), 64<<10)])
 	b.sinceRow += n
-	b.objects += bytes.Count(p[:n], []byte("{"))
 	return n, err
 }

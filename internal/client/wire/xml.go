@@ -1,0 +1,63 @@
+package wire
+
+import (
+	"bytes"
+	"encoding/xml"
+	"fmt"
+
+	"terraform-provider-threatintel/internal/base/textcode"
+)
+
+const (
+	maxXMLParts      = 2_000_000 // elements and attributes
+	maxTagAttributes = 10_000
+	maxXMLRows       = 250_000
+)
+
+// ErrTooManyRows is the failure of XMLRows.
+var ErrTooManyRows = fmt.Errorf("it has more rows than the limit of %d", maxXMLRows)
+
+// NewXMLDecoder refuses a document with so many elements and attributes that decoding it would take too much memory or time.
+func NewXMLDecoder(body []byte) (*xml.Decoder, error) {
+	text, parts := textcode.Decode(body), 0
+	// No value holds a "<", so each tag starts at one. One in a comment or a CDATA section only adds to the count.
+	for afterBracket := range bytes.SplitSeq(text, []byte("<")) {
+		if bytes.HasPrefix(afterBracket, []byte("/")) {
+			continue
+		}
+		attributes := countAttributes(afterBracket)
+		if parts += 1 + attributes; parts > maxXMLParts {
+			return nil, fmt.Errorf("it has more elements and attributes than the limit of %d", maxXMLParts)
+		}
+		if attributes > maxTagAttributes {
+			return nil, fmt.Errorf("one element has more attributes than the limit of %d", maxTagAttributes)
+		}
+	}
+	return textcode.DecodedXML(body, text), nil
+}
+
+// countAttributes reads up to the end of a tag.
+func countAttributes(tag []byte) (count int) {
+	for {
+		at := bytes.IndexAny(tag, `"'>`)
+		if at < 0 || tag[at] == '>' {
+			return count
+		}
+		_, tag, _ = bytes.Cut(tag[at+1:], tag[at:at+1])
+		count++
+	}
+}
+
+// XMLRows is a list of records, which take far more memory than their shortest elements suggest.
+type XMLRows[T any] []T
+
+// UnmarshalXML implements xml.Unmarshaler. It is called for each row.
+func (rows *XMLRows[T]) UnmarshalXML(decoder *xml.Decoder, start xml.StartElement) error {
+	if len(*rows) == maxXMLRows {
+		return ErrTooManyRows
+	}
+	var row T
+	err := decoder.DecodeElement(&row, &start)
+	*rows = append(*rows, row)
+	return err
+}
