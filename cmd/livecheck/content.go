@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"terraform-provider-threatintel/internal/client"
+	"terraform-provider-threatintel/internal/intake"
 )
 
 var contentChecks = []check{
@@ -21,13 +22,26 @@ func (a *account) reportDetails(ctx context.Context) finding {
 	if err != nil {
 		return failure(err)
 	}
-	details, document, err := a.ReportByID(ctx, reports.Items[0].ReportID.Value, "")
-	return answered(err, "the report has a name: %t; values in it: %d", details.Name.Valid, len(document.Values))
+	details, bundle, err := a.ReportByID(ctx, reports.Items[0].ReportID.Value, "")
+	file, err := readSTIX(bundle, err)
+	return answered(err, "the report has a name: %t; values in it: %d", details.Name.Valid, len(file.Keys)+len(file.Held))
 }
 
 func (a *account) stixExport(ctx context.Context) finding {
-	bundle, err := a.ExportObject(ctx, client.ExportQuery{Object: a.ip, Type: a.exportType})
-	return lookedUp(err, "-ip or -export-type", "STIX %s; values in it: %d", bundle.Document.Version, len(bundle.Document.Values))
+	file, err := readSTIX(a.ExportObject(ctx, client.ExportQuery{Object: a.ip, Type: a.exportType}))
+	return lookedUp(err, "-ip or -export-type", "STIX %s; values in it: %d", file.Version, len(file.Keys)+len(file.Held))
+}
+
+// readSTIX reads an answer, unless the request failed.
+func readSTIX(answer []byte, err error) (intake.File, error) {
+	if err != nil {
+		return intake.File{}, err
+	}
+	file, err := intake.Policy{HoldBadValues: true}.Read(intake.Source{Data: answer, STIXOnly: true})
+	if err != nil {
+		return intake.File{}, &client.AnswerError{Request: "STIX", Problem: "the answer cannot be read: " + err.Error()}
+	}
+	return *file, nil
 }
 
 func (a *account) taxii2(ctx context.Context) finding {

@@ -11,27 +11,7 @@ import (
 
 	"terraform-provider-threatintel/internal/base/textcode"
 	"terraform-provider-threatintel/internal/client/wire"
-	"terraform-provider-threatintel/internal/intake/finding"
-	"terraform-provider-threatintel/internal/intake/old/stix"
 )
-
-// Bundle is a STIX document from the service, and what it says.
-type Bundle struct {
-	Content  []byte
-	Document finding.Document
-}
-
-func (c *Client) bundle(ctx context.Context, r request) (Bundle, error) {
-	body, err := getBytes(ctx, c, r.limitedTo(finding.MaxSize))
-	if err != nil {
-		return Bundle{}, err
-	}
-	document, err := stix.Parse(body)
-	if err != nil {
-		return Bundle{}, r.unusable("the answer cannot be read: %s", err)
-	}
-	return Bundle{textcode.Decode(body), document}, nil
-}
 
 // ExportQuery names what to export. Version may be empty, which takes the older path that has none.
 type ExportQuery struct {
@@ -39,13 +19,13 @@ type ExportQuery struct {
 	FullReport            bool
 }
 
-// ExportObject returns what the service knows about an object, as STIX 2.
-func (c *Client) ExportObject(ctx context.Context, q ExportQuery) (Bundle, error) {
+// ExportObject returns what the service knows about an object, as STIX 2. The caller checks that it is.
+func (c *Client) ExportObject(ctx context.Context, q ExportQuery) ([]byte, error) {
 	path := []string{"stix", "v2", "export"}
 	if q.Version != "" {
 		path = append(path, q.Version)
 	}
-	return c.bundle(ctx, threatAPI(append(path, q.Object, q.Type, strconv.FormatBool(q.FullReport))...))
+	return getBytes(ctx, c, threatAPI(append(path, q.Object, q.Type, strconv.FormatBool(q.FullReport))...))
 }
 
 // ReportDetails is the "report" object in a report's bundle. Its x_com_ibm_tags name users, so they are not read.
@@ -64,23 +44,23 @@ type ReportDetails struct {
 // olderReportPaths are where the API of 2020 served each type of report.
 var olderReportPaths = map[string]string{"threatgroup": "threat_groups", "industry": "industries", "malware": "malware_analysis"}
 
-// ReportByID reads a premium report. With its type, the older path is tried where the newer one gives 404.
-func (c *Client) ReportByID(ctx context.Context, id, reportType string) (ReportDetails, finding.Document, error) {
+// ReportByID reads a premium report and its bundle. With its type, the older path is tried where the newer one gives 404.
+func (c *Client) ReportByID(ctx context.Context, id, reportType string) (ReportDetails, []byte, error) {
 	r := threatAPI("report", "details", id)
-	bundle, err := c.bundle(ctx, r)
+	bundle, err := getBytes(ctx, c, r)
 	if older, has := olderReportPaths[reportType]; has && statusOf(err) == http.StatusNotFound {
 		newerErr := err
 		r = threatAPI(older, id)
 		r.Tiered = true
-		if bundle, err = c.bundle(ctx, r); statusOf(err) == http.StatusNotFound && IsNotFound(newerErr) {
+		if bundle, err = getBytes(ctx, c, r); statusOf(err) == http.StatusNotFound && IsNotFound(newerErr) {
 			err = newerErr // The API has answered, and the older path may be gone.
 		}
 	}
 	if err != nil {
-		return ReportDetails{}, finding.Document{}, err
+		return ReportDetails{}, nil, err
 	}
-	details, err := c.reportIn(r, bundle.Content, id)
-	return details, bundle.Document, err
+	details, err := c.reportIn(r, textcode.Decode(bundle), id)
+	return details, bundle, err
 }
 
 // reportIn reads the report with this id, or else the first: a bundle may also hold the reports that one refers to.

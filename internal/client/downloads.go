@@ -7,10 +7,6 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-
-	"terraform-provider-threatintel/internal/base/textcode"
-	"terraform-provider-threatintel/internal/intake/finding"
-	"terraform-provider-threatintel/internal/intake/old/stix"
 )
 
 // MaxDownloadSize bounds an attachment's file, which the plan and the state each hold in full.
@@ -63,17 +59,7 @@ func (a Attachment) verify(content []byte) error {
 	return nil
 }
 
-// ExportSTIX returns a collection as STIX text, and what that says.
-func (c *Client) ExportSTIX(ctx context.Context, id string) (string, finding.Document, error) {
-	r := casefile(id, "stix").accepting("application/stix, application/xml;q=0.9, */*;q=0.1")
-	r.maxSize = finding.MaxSize
-	body, err := getBytes(ctx, c, r)
-	if err != nil {
-		return "", finding.Document{}, err
-	}
-	document, err := stix.Parse(body)
-	if err != nil {
-		return "", finding.Document{}, r.unusable("the export cannot be read: %s", err)
-	}
-	return textcode.Text(body), document, nil
+// ExportSTIX returns a collection as STIX. The caller checks that it is.
+func (c *Client) ExportSTIX(ctx context.Context, id string) ([]byte, error) {
+	return getBytes(ctx, c, casefile(id, "stix").accepting("application/stix, application/xml;q=0.9, */*;q=0.1"))
 }

@@ -1,9 +1,9 @@
 package client_test
 
 import (
+	"fmt"
 	"net/http"
 	"testing"
-	"time"
 
 	"terraform-provider-threatintel/internal/client"
 	"terraform-provider-threatintel/internal/testsupport/sandbox"
@@ -11,53 +11,56 @@ import (
 
 const ownMarking = `{"type":"marking-definition","id":"marking-definition--own"}`
 
-// markedFeed defines two markings, and later sends an indicator with these properties.
-func markedFeed(t *testing.T, style sandbox.TAXII2Style, properties string) *sandbox.Server {
+// markedFeed defines a marking among many others.
+func markedFeed(t *testing.T, style sandbox.TAXII2Style) *sandbox.Server {
 	t.Helper()
 	s := startSandbox(t, sandbox.Quirks{TAXII2: style})
-	s.SetTAXII2Objects(
-		sandbox.TAXII2Object{Added: firstArrival, JSON: []byte(`{"type":"marking-definition","id":"marking-definition--unused"}`)},
-		sandbox.TAXII2Object{Added: firstArrival, JSON: []byte(ownMarking)},
-		sandbox.TAXII2Object{Added: firstArrival.Add(time.Hour), JSON: []byte(`{"type":"indicator",` + properties + `}`)},
-	)
+	objects := make([]sandbox.TAXII2Object, 300)
+	for i := range objects {
+		objects[i].Added = firstArrival.AddDate(0, 0, i)
+		objects[i].JSON = fmt.Appendf(nil, `{"type":"marking-definition","id":"marking-definition--%d"}`, i)
+	}
+	objects[150].JSON = []byte(ownMarking)
+	s.SetTAXII2Objects(objects...)
 	return s
 }
 
-func TestTAXII2FindsAMarkingThatTheQueryLeavesOut(t *testing.T) {
+func findOwnMarking(t *testing.T, s *sandbox.Server) (string, error) {
+	t.Helper()
+	ids := []string{"marking-definition--gone", "marking-definition--own"}
+	found, err := clientOf(t, s, 0).TAXII2Markings(t.Context(), client.TAXII2Root{"taxii2"}, sandbox.TAXII2Feed, ids)
+	return fmt.Sprintf("%s", found), err
+}
+
+func TestTAXII2FindsAMarkingAmongHundreds(t *testing.T) {
 	t.Parallel()
-	later, typed := feedQuery(1), feedQuery(1)
-	later.AddedAfter, typed.Types = client.ArrivalAt(firstArrival), []string{"indicator"}
-	for style, properties := range map[sandbox.TAXII2Style]string{
-		sandbox.TAXII21Reference: `"object_marking_refs":["marking-definition--own","marking-definition--gone"]`,
-		sandbox.TAXII20Vendor:    `"granular_markings":[{"marking_ref":"marking-definition--own"}]`,
-	} {
-		for _, query := range []client.TAXII2Query{later, typed} {
-			got := readFeed(t, markedFeed(t, style, properties), query)
-			if got.Count != 1 || got.Truncated || len(got.Objects) != 2 || string(got.Objects[1]) != ownMarking {
-				t.Errorf("with %s: %d of %s, truncated %t", properties, got.Count, got.Objects, got.Truncated)
+	for _, style := range []sandbox.TAXII2Style{sandbox.TAXII21, sandbox.TAXII21Reference, sandbox.TAXII20, sandbox.TAXII20Vendor} {
+		for _, refusesIDs := range []bool{false, true} {
+			s := markedFeed(t, style)
+			s.Inject(func(r sandbox.Request) *sandbox.Fault {
+				if refusesIDs && r.Query.Has("match[id]") {
+					return &sandbox.Fault{Status: http.StatusBadRequest}
+				}
+				return nil
+			})
+			if got, err := findOwnMarking(t, s); err != nil || got != "["+ownMarking+"]" {
+				t.Errorf("style %v, refusing ids %t: got %s, %v", style, refusesIDs, got, err)
 			}
 		}
-	}
-
-	s := markedFeed(t, sandbox.TAXII21, `"object_marking_refs":["`+sandbox.GreenMarking+`"]`)
-	if readFeed(t, s, later); len(s.Requests()) != 1 {
-		t.Errorf("a standard marking took %d requests", len(s.Requests()))
 	}
 }
 
 func TestTAXII2FailsWhenItsMarkingsCannotBeRead(t *testing.T) {
 	t.Parallel()
-	query := feedQuery(1)
-	query.Types = []string{"indicator"}
 	for status, fails := range map[int]bool{http.StatusInternalServerError: true, http.StatusBadRequest: false} {
-		s := markedFeed(t, sandbox.TAXII21, `"object_marking_refs":["marking-definition--own"]`)
+		s := markedFeed(t, sandbox.TAXII21)
 		s.Inject(func(r sandbox.Request) *sandbox.Fault {
 			if r.Query.Get("match[type]") == "marking-definition" {
 				return &sandbox.Fault{Status: status}
 			}
 			return nil
 		})
-		if _, err := clientOf(t, s, 0).TAXII2Objects(t.Context(), query); (err != nil) != fails {
+		if _, err := findOwnMarking(t, s); (err != nil) != fails {
 			t.Errorf("a %d gives the error %v", status, err)
 		}
 	}

@@ -4,18 +4,9 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"net/http"
 	"net/url"
 	"slices"
 	"strings"
-
-	"terraform-provider-threatintel/internal/intake/old/stix"
-)
-
-const (
-	markingType = "marking-definition"
-	// maxMarkingSearch is how many objects are read in search of a marking's definition, from a server that ignores the filter.
-	maxMarkingSearch = 100
 )
 
 // TAXII2Query selects the objects of a collection.
@@ -29,7 +20,7 @@ type TAXII2Query struct {
 
 // TAXII2Objects is the answer to a TAXII2Query.
 type TAXII2Objects struct {
-	// Objects has those that were asked for, and the definitions of their markings.
+	// Objects has those that were asked for, and any definitions of markings that came with them.
 	Objects     []json.RawMessage
 	Count       int    // of those that were asked for
 	SpecVersion string // "2.0" if they came in a bundle of that version
@@ -38,7 +29,7 @@ type TAXII2Objects struct {
 	Cursor Arrival
 }
 
-// TAXII2Objects reads up to q.Limit objects, with the definitions of their markings.
+// TAXII2Objects reads up to q.Limit objects.
 func (c *Client) TAXII2Objects(ctx context.Context, q TAXII2Query) (TAXII2Objects, error) {
 	query := url.Values{}
 	if q.AddedAfter.Valid {
@@ -50,13 +41,7 @@ func (c *Client) TAXII2Objects(ctx context.Context, q TAXII2Query) (TAXII2Object
 	r := q.Root.request("collections", q.Collection, "objects").with(query)
 
 	return once(ctx, c, fmt.Sprint(r.key(), " objects ", q.Limit), unscoped, func() (TAXII2Objects, error) {
-		result, err := c.readObjects(ctx, r, q)
-		if readAll := len(query) == 0 && !result.Truncated; err != nil || readAll {
-			return result, err
-		}
-		definitions, err := c.findMarkings(ctx, r, stix.UndefinedMarkings(result.Objects))
-		result.Objects = append(result.Objects, definitions...)
-		return result, err
+		return c.readObjects(ctx, r, q)
 	})
 }
 
@@ -116,28 +101,6 @@ func (o *TAXII2Objects) cutBefore(unread, start Arrival) TAXII2Objects {
 		o.Cursor = start
 	}
 	return *o
-}
-
-// findMarkings reads the definitions with these ids from the whole collection. A feed sends a marking of its own only once,
-// so every later read would otherwise pass for unmarked. The STIX reader warns of any that is not found.
-func (c *Client) findMarkings(ctx context.Context, objects request, ids []string) ([]json.RawMessage, error) {
-	var found []json.RawMessage
-	list := newTAXII2List(c, objects.with(url.Values{"match[type]": {markingType}}), true)
-	for len(found) < len(ids) && list.more && len(list.seen) < maxMarkingSearch {
-		page, err := list.nextPage(ctx, maxMarkingSearch)
-		if status := statusOf(err); status == http.StatusBadRequest || status == http.StatusNotFound {
-			break // The server has no such type.
-		}
-		if err != nil {
-			return nil, err
-		}
-		for _, item := range page.items {
-			if slices.Contains(ids, headOf(item).ID) {
-				found = append(found, item)
-			}
-		}
-	}
-	return found, nil
 }
 
 type objectHead struct{ Type, ID string }

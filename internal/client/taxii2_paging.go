@@ -9,8 +9,6 @@ import (
 	"net/http/httptrace"
 	"slices"
 	"sync/atomic"
-
-	"terraform-provider-threatintel/internal/intake/finding"
 )
 
 const (
@@ -52,7 +50,7 @@ type taxii2Position struct {
 
 func newTAXII2List(c *Client, r request, ofObjects bool) *taxii2List {
 	r.maxItems = maxSmallItems
-	endpoint := taxii2Endpoint{client: c, request: r.limitedTo(finding.MaxSize), ofObjects: ofObjects}
+	endpoint := taxii2Endpoint{client: c, request: r.limitedTo(maxPageSize), ofObjects: ofObjects}
 	return &taxii2List{taxii2Endpoint: endpoint, more: true, seen: map[[sha256.Size]byte]bool{}}
 }
 
@@ -81,9 +79,9 @@ func (l *taxii2List) nextPage(ctx context.Context, size int) (taxii2Page, error)
 	l.at, l.more = l.after(page, served)
 
 	switch {
-	case l.size > finding.MaxSize:
+	case l.size > maxPageSize:
 		err = l.request.unusable(
-			"the objects are larger than the limit of %d MiB; set a lower limit, and go on from cursor", finding.MaxSize>>20)
+			"the objects are larger than the limit of %d MiB; set a lower limit, and go on from cursor", maxPageSize>>20)
 	case !l.more:
 	case served > 0 && len(page.items) == 0:
 		if l.repeatsLeft -= served; l.repeatsLeft < 0 {

@@ -50,6 +50,9 @@ type problem struct {
 
 func (p *problem) Error() string { return p.summary + ": " + p.detail }
 
+// errReported ends a read whose errors are among its diagnostics already.
+var errReported = errors.New("the read has failed")
+
 type adapter[Result any] struct {
 	source[Result]
 	result   shape
@@ -89,7 +92,9 @@ func (a *adapter[Result]) Read(ctx context.Context, req datasource.ReadRequest, 
 	}
 	result, err := a.fetch(ctx, r)
 	if err != nil {
-		resp.Diagnostics.Append(a.explain(err))
+		if !errors.Is(err, errReported) {
+			resp.Diagnostics.Append(a.explain(err))
+		}
 		return
 	}
 

@@ -43,7 +43,11 @@ func (a argument[T]) or(fallback T) argument[T] {
 	return a
 }
 
-func (a argument[T]) given(r *read) bool { return !r.config[a.name].IsNull() }
+// given is false for an argument that the data source does not have.
+func (a argument[T]) given(r *read) bool {
+	value, has := r.config[a.name]
+	return has && !value.IsNull()
+}
 
 // of returns the argument's value. The adapter has validated it before check or fetch runs.
 func (a argument[T]) of(r *read) T {
@@ -120,6 +124,30 @@ func texts[T any](name, doc string, parse func(string) (T, error)) argument[[]T]
 				if element.IsKnown() && len(diags) < maxElementErrors {
 					result, problems := decodeElement(element, at.AtListIndex(i))
 					results, diags = append(results, result), append(diags, problems...)
+				}
+			}
+			return results, diags
+		},
+	}
+}
+
+// secretTexts is a sensitive map of strings.
+func secretTexts(name, doc string) argument[map[string]string] {
+	decodeElement := parsed(func(text string) (string, error) { return text, nil })
+	return argument[map[string]string]{
+		name: name,
+		build: func(required, optional, _ bool) schema.Attribute {
+			return schema.MapAttribute{
+				ElementType: types.StringType, Required: required, Optional: optional, Sensitive: true, MarkdownDescription: doc,
+			}
+		},
+		decode: func(value tftypes.Value, at path.Path) (map[string]string, diag.Diagnostics) {
+			elements, diags := parsed(func(all map[string]tftypes.Value) (map[string]tftypes.Value, error) { return all, nil })(value, at)
+			results := make(map[string]string, len(elements))
+			for key, element := range elements {
+				if element.IsKnown() && len(diags) < maxElementErrors {
+					result, problems := decodeElement(element, at.AtMapKey(key))
+					results[key], diags = result, append(diags, problems...)
 				}
 			}
 			return results, diags

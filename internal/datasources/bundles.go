@@ -5,9 +5,10 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 
+	"terraform-provider-threatintel/internal/base/textcode"
 	"terraform-provider-threatintel/internal/client"
 	"terraform-provider-threatintel/internal/client/wire"
-	"terraform-provider-threatintel/internal/intake/holdback"
+	"terraform-provider-threatintel/internal/intake"
 )
 
 func report() datasource.DataSource {
@@ -23,13 +24,17 @@ func report() datasource.DataSource {
 		name: "report",
 		description: "Reads one premium report, such as a threat group's profile or a malware analysis, and the indicators in it." +
 			outsideSpecification + markingsNote,
-		arguments: []declared{id, reportType},
+		arguments: withPolicy(id, reportType),
 		fetch: func(ctx context.Context, r *read) (lookup[record], error) {
-			details, document, err := r.client.ReportByID(ctx, id.of(r), reportType.of(r))
+			policy, err := r.feedPolicy()
+			if err != nil {
+				return lookup[record]{}, err
+			}
+			details, bundle, err := r.client.ReportByID(ctx, id.of(r), reportType.of(r))
 			if err != nil {
 				return found(record{}, err)
 			}
-			values, err := extract(r, "report "+id.of(r), holdback.Policy{}, document)
+			values, _, err := r.readExport(policy, intake.Source{Name: "report " + id.of(r), Data: bundle})
 			return found(record{details, values}, err)
 		},
 	})
@@ -50,16 +55,20 @@ func stixExport() datasource.DataSource {
 		name: "stix_export",
 		description: "Exports what the service knows about one object as STIX 2, and reads its indicators." +
 			outsideSpecification + markingsNote,
-		arguments: []declared{object, kind, full, version},
+		arguments: withPolicy(object, kind, full, version),
 		fetch: func(ctx context.Context, r *read) (lookup[record], error) {
+			policy, err := r.feedPolicy()
+			if err != nil {
+				return lookup[record]{}, err
+			}
 			bundle, err := r.client.ExportObject(ctx, client.ExportQuery{
 				Object: object.of(r), Type: kind.of(r), FullReport: full.of(r), Version: version.of(r),
 			})
 			if err != nil {
 				return found(record{}, err)
 			}
-			values, err := extract(r, "the export", holdback.Policy{}, bundle.Document)
-			return found(record{wire.Some(string(bundle.Content)), values}, err)
+			values, _, err := r.readExport(policy, intake.Source{Name: "the export", Data: bundle})
+			return found(record{wire.Some(textcode.Text(bundle)), values}, err)
 		},
 	})
 }

@@ -6,8 +6,9 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 
-	"terraform-provider-threatintel/internal/intake/finding"
-	"terraform-provider-threatintel/internal/intake/holdback"
+	"terraform-provider-threatintel/internal/base/textcode"
+	"terraform-provider-threatintel/internal/intake"
+	"terraform-provider-threatintel/internal/intake/record"
 )
 
 func collectionSTIX() datasource.DataSource {
@@ -18,16 +19,26 @@ func collectionSTIX() datasource.DataSource {
 	}
 	return declare(source[result]{
 		name: "collection_stix",
-		description: fmt.Sprintf("Exports a collection as STIX 1, of up to %d MiB, and reads its indicators.", finding.MaxSize>>20) +
-			markingsNote,
-		arguments: []declared{collectionIDArgument},
+		description: fmt.Sprintf("Exports a collection as STIX 1, of up to %d MiB, and reads its indicators. "+
+			"The collection's own TLP covers all of the export.", record.MaxSize>>20) + markingsNote,
+		arguments: withPolicy(collectionIDArgument),
 		fetch: func(ctx context.Context, r *read) (result, error) {
-			content, document, err := r.client.ExportSTIX(ctx, collectionIDArgument.of(r))
+			policy, err := r.feedPolicy()
 			if err != nil {
-				return result{}, explainNotFound(ctx, r, err, err)
+				return result{}, err
 			}
-			found, err := extract(r, "collection "+collectionIDArgument.of(r), holdback.Policy{}, document)
-			return result{content, found, document.Version}, err
+			export := intake.Source{Name: "the export of collection " + collectionIDArgument.of(r)}
+			if export.Marking, err = r.markingOfCollection(ctx); err != nil {
+				return result{}, err
+			}
+			if export.Data, err = r.client.ExportSTIX(ctx, collectionIDArgument.of(r)); err != nil {
+				return result{}, err
+			}
+			found, file, err := r.readExport(policy, export)
+			if err != nil {
+				return result{}, err
+			}
+			return result{textcode.Text(export.Data), found, file.Version}, nil
 		},
 	})
 }

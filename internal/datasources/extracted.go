@@ -4,48 +4,83 @@ import (
 	"fmt"
 	"slices"
 
+	"terraform-provider-threatintel/internal/client"
 	"terraform-provider-threatintel/internal/client/wire"
 	"terraform-provider-threatintel/internal/indicator"
-	"terraform-provider-threatintel/internal/indicator/tlp"
-	"terraform-provider-threatintel/internal/intake/finding"
-	"terraform-provider-threatintel/internal/intake/holdback"
-	intake "terraform-provider-threatintel/internal/intake/old"
+	"terraform-provider-threatintel/internal/intake"
 	"terraform-provider-threatintel/internal/tfutil/diagnose"
 )
-
-const markingsNote = "\n\n~> The results are stored in the state, whatever their TLP marking, and `indicators` carries no marking. " +
-	"Pass `tlp` on with them, as `assume_tlp`."
 
 // extracted is the results of every data source that reads indicators out of documents.
 type extracted struct {
 	Indicators indicator.Lists       `tfsdk:"indicators" doc:"The indicators, in the form that threatintel_collection_reports takes."`
 	TLP        wire.Optional[string] `tfsdk:"tlp" doc:"Highest TLP marking in what was read, such as GREEN. Null if there is none."`
 	HeldCounts map[string]int        `tfsdk:"held_back_counts" doc:"Number of values that are not among the indicators, by reason."`
+	Held       []heldValue           `tfsdk:"held_back" doc:"Every value that is not among the indicators, in the order of reading."`
 }
 
-// extract splits the values in documents from the service into indicators and those held back.
-// Its warning shows no value: a collection may be restricted though its content is not marked.
-func extract(r *read, origin string, policy holdback.Policy, documents ...finding.Document) (extracted, error) {
-	var whole finding.Document
-	var notes []string
-	for _, document := range documents {
-		whole.Values, whole.TLP = append(whole.Values, document.Values...), max(whole.TLP, document.TLP)
-		whole.UsesDetectionFlag = whole.UsesDetectionFlag || document.UsesDetectionFlag
-		notes = append(notes, document.Notes...)
+type heldValue struct {
+	Value  string `tfsdk:"value" doc:"The value, with its secrets masked. For one marked above show_tlp, a note that says so."`
+	Reason string `tfsdk:"reason" doc:"Why it is held back, such as benign or reference."`
+	Rule   string `tfsdk:"rule" doc:"Id of the rule that decided."`
+	Source string `tfsdk:"source" doc:"Path or name of its file, or the part of a feed."`
+	Line   int    `tfsdk:"line" doc:"First line, or row of a workbook, on which it stands."`
+}
+
+// extract is the only way from a batch to results, so that none goes round show_tlp.
+func (r *read) extract(batch *intake.Batch) (extracted, error) {
+	if err := r.refuseMarkedKeys(batch); err != nil {
+		return extracted{}, err
 	}
-	result, err := policy.Apply(whole)
-	var concerns []intake.Concern
-	if len(result.Held) > 0 {
-		sentences := make([]string, len(result.Held))
-		for i, held := range result.Held {
-			sentences[i] = fmt.Sprintf("At %s, a value %s.", held.Place(), held.Why())
+	result := extracted{indicator.Group(batch.Keys), marking(batch.TLP), intake.HeldCounts(batch.Held), make([]heldValue, len(batch.Held))}
+	for i, held := range batch.Held {
+		result.Held[i] = heldValue{held.Text(), string(held.Rule.Reason), held.Rule.ID, held.Source, int(held.Line)}
+		if batch.Hidden(held.Key) {
+			result.Held[i].Value = fmt.Sprintf("(hidden: TLP:%s)", batch.Marking(held.Key))
 		}
-		concerns = append(concerns, intake.Concern{Summary: "Values left out of the indicators of " + origin,
-			Detail: fmt.Sprintf("By reason: %s.\n%s", intake.Tally(holdback.Counts(result.Held)), diagnose.Listed(sentences, "\n"))})
 	}
-	if len(result.Lapsed) > 0 {
-		concerns = append(concerns, intake.Concern{Summary: "Expired indicators in " + origin,
-			Detail: fmt.Sprintf("They are no longer valid, but are among the indicators. Number of them: %d.", len(result.Lapsed))})
+	return result, nil
+}
+
+// feedPolicy is the policy for what a service sends. Nobody here can correct a bad value in that, so it is held back.
+func (r *read) feedPolicy() (intake.Policy, error) {
+	policy, err := r.policy()
+	policy.HoldBadValues = true
+	return policy, err
+}
+
+// readExport reads one STIX document that the data source also hands out whole.
+func (r *read) readExport(policy intake.Policy, export intake.Source) (extracted, *intake.File, error) {
+	export.STIXOnly = true
+	file, err := policy.Read(export)
+	if err != nil {
+		return extracted{}, nil, &client.AnswerError{Request: export.Name, Problem: "the answer cannot be read: " + err.Error()}
+	}
+	if err := r.refuseMarked(export.Name, file.TLP); err != nil {
+		return extracted{}, nil, err
+	}
+	result, err := r.extractFeed(policy, export.Name, file)
+	return result, file, err
+}
+
+// extractFeed joins the documents that a service sent, and warns of what is left out. The warning shows no value.
+func (r *read) extractFeed(policy intake.Policy, origin string, files ...*intake.File) (extracted, error) {
+	batch, _ := policy.Combine(files...) // Its only error is about columns, which no feed takes.
+	result, err := r.extract(batch)
+	if err != nil {
+		return extracted{}, err
+	}
+
+	var concerns []intake.Concern
+	// With include_content, the block that reads the content tells what it holds back.
+	if len(batch.Held) > 0 && !includeContentArgument.of(r) {
+		concerns = append(concerns, intake.Concern{Summary: "Values left out of the indicators of " + origin, Detail: fmt.Sprintf(
+			"By reason: %s. The result held_back lists them. To take a value all the same, name it or its reason in release.",
+			intake.Tally(result.HeldCounts))})
+	}
+	var notes []string
+	for _, file := range files {
+		notes = append(notes, file.Notes...)
 	}
 	if len(notes) > 0 {
 		concerns = append(concerns, intake.Concern{Summary: "Check " + origin, Detail: diagnose.Listed(slices.Compact(notes), "\n")})
@@ -53,9 +88,8 @@ func extract(r *read, origin string, policy holdback.Policy, documents ...findin
 	if len(concerns) > 0 {
 		r.warn(intake.Warning(concerns))
 	}
-	return extracted{indicator.Group(result.Keys), marking(result.TLP), holdback.Counts(result.Held)}, err
+	return result, nil
 }
 
-func marking(level tlp.Level) wire.Optional[string] {
-	return wire.Optional[string]{Value: level.String(), Valid: level != tlp.Unmarked}
-}
+var includeContentArgument = flag("include_content",
+	"Whether to give what the server sent too, with its markings. It can make the state large. Default false.")

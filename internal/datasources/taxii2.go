@@ -6,15 +6,15 @@ import (
 	"fmt"
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 
 	"terraform-provider-threatintel/internal/client"
 	"terraform-provider-threatintel/internal/client/wire"
-	"terraform-provider-threatintel/internal/intake/holdback"
-	intake "terraform-provider-threatintel/internal/intake/old"
-	"terraform-provider-threatintel/internal/intake/old/stix"
+	"terraform-provider-threatintel/internal/intake"
+	"terraform-provider-threatintel/internal/intake/format/stix"
 	"terraform-provider-threatintel/internal/stixexport"
 	"terraform-provider-threatintel/internal/tfutil/diagnose"
 )
@@ -32,9 +32,7 @@ var (
 		"such as an earlier read's `cursor`. RFC 3339, or a plain date.", parseArrival)
 	taxii2Types = texts("types", "Keeps only objects of these STIX types, such as `indicator`. Empty means all. "+
 		"The markings of those objects are read either way.", parseObjectType)
-	taxii2Limit   = limitOf("objects", 10000)
-	taxii2ValidAt = instant("valid_at", "Indicators that are no longer valid at this time are held back as `expired`. Default now.")
-	taxii2Content = flag("include_content", "Whether to store the objects in `content`, which can make the state large. Default false.")
+	taxii2Limit = limitOf("objects", 10000)
 )
 
 func taxii2Collections() datasource.DataSource {
@@ -66,9 +64,9 @@ func taxii2Objects() datasource.DataSource {
 		name: "taxii2_objects",
 		description: "Reads the objects of a TAXII 2 collection, and the indicators in them. Revoked, expired and known-good values " +
 			"are held back. Each object costs a record." + taxii2Note + markingsNote,
-		arguments: []declared{taxii2Root, taxii2Collection, taxii2AddedAfter, taxii2Types, taxii2Limit, taxii2ValidAt, taxii2Content},
+		arguments: withPolicy(taxii2Root, taxii2Collection, taxii2AddedAfter, taxii2Types, taxii2Limit, includeContentArgument),
 		fetch: func(ctx context.Context, r *read) (taxii2Result, error) {
-			knownGood, err := r.knownGood()
+			policy, err := r.feedPolicy()
 			if err != nil {
 				return taxii2Result{}, err
 			}
@@ -76,7 +74,7 @@ func taxii2Objects() datasource.DataSource {
 				Root: taxii2Root.of(r), Collection: taxii2Collection.of(r), AddedAfter: taxii2AddedAfter.of(r),
 				Types: taxii2Types.of(r), Limit: taxii2Limit.of(r),
 			}
-			objects, err := r.client.TAXII2Objects(ctx, query)
+			objects, err := objectsWithMarkings(ctx, r.client, query)
 			if err != nil {
 				return taxii2Result{}, explainTAXII2(err, taxii2Collection.name,
 					"Check it and root. threatintel_taxii2_collections lists the ids.")
@@ -86,26 +84,42 @@ func taxii2Objects() datasource.DataSource {
 				r.warn("The cursor of "+query.Collection+" has not moved", "The server's answers do not show how far this read got, "+
 					"so a read from cursor would give the same objects. Raise limit until truncated is false.")
 			}
-			return readObjects(r, objects, holdback.Policy{KnownGood: knownGood, ValidAt: taxii2ValidAt.or(r.client.Now()).of(r)})
+			return readObjects(r, policy, objects)
 		},
 	})
 }
 
+// objectsWithMarkings adds the definitions that the objects refer to. A feed sends a marking of its own only once,
+// so a read of a part of the feed lacks it.
+func objectsWithMarkings(ctx context.Context, c *client.Client, query client.TAXII2Query) (client.TAXII2Objects, error) {
+	objects, err := c.TAXII2Objects(ctx, query)
+	if isWhole := !query.AddedAfter.Valid && len(query.Types) == 0 && !objects.Truncated; err != nil || isWhole {
+		return objects, err
+	}
+	definitions, err := c.TAXII2Markings(ctx, query.Root, query.Collection, stix.UndefinedMarkings(objects.Objects))
+	objects.Objects = slices.Concat(objects.Objects, definitions) // Equal reads share the first slice.
+	return objects, err
+}
+
 // readObjects reads all pages as one bundle, since an object's later version, revocation or marking may be on another page.
-func readObjects(r *read, objects client.TAXII2Objects, policy holdback.Policy) (taxii2Result, error) {
+func readObjects(r *read, policy intake.Policy, objects client.TAXII2Objects) (taxii2Result, error) {
 	result := taxii2Result{Count: objects.Count, Cursor: objects.Cursor, Truncated: objects.Truncated}
 	bundle, err := stixexport.Join(objects.Objects, objects.SpecVersion)
 	if err != nil {
 		return result, err
 	}
-	document, err := stix.ParseText(bundle)
+	origin := "TAXII collection " + taxii2Collection.of(r)
+	file, err := policy.Read(intake.Source{Name: origin, Data: []byte(bundle), IsText: true, STIXOnly: true})
 	if err != nil {
 		return result, fmt.Errorf("the objects, taken as one bundle, cannot be read: %w", err)
 	}
-	if taxii2Content.of(r) {
+	if includeContentArgument.of(r) {
+		if err := r.refuseMarked("objects of "+origin, file.TLP); err != nil {
+			return result, err
+		}
 		result.Content = wire.Some(bundle)
 	}
-	result.Values, err = extract(r, "TAXII collection "+taxii2Collection.of(r), policy, document)
+	result.Values, err = r.extractFeed(policy, origin, file)
 	return result, err
 }
 

@@ -4,16 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 
 	"terraform-provider-threatintel/internal/client"
 	"terraform-provider-threatintel/internal/client/taxii"
-	"terraform-provider-threatintel/internal/intake/finding"
-	"terraform-provider-threatintel/internal/intake/holdback"
-	"terraform-provider-threatintel/internal/intake/old/stix"
+	"terraform-provider-threatintel/internal/indicator/tlp"
+	"terraform-provider-threatintel/internal/intake"
 	"terraform-provider-threatintel/internal/tfutil/diagnose"
 )
 
@@ -31,19 +29,21 @@ type pollBlock struct {
 	Label   taxii.Timestamp      `tfsdk:"timestamp_label" doc:"The block's place in the feed's order."`
 }
 
+var skipUnreadableArgument = flag("skip_unreadable_blocks", "Whether to go on past a block that is not readable STIX. "+
+	"By default it is an error, since a poll from `end_timestamp` would never give that block again.")
+
 func taxiiPoll() datasource.DataSource {
 	collection := text("collection", "Name of the collection, such as `ti.c2server.ipv4`. `threatintel_taxii_collections` lists them; "+
 		"where `taxii_path` is `/xfti` they start with `xfti.`.", client.ParseTAXIICollection).required()
 	from := instant("from", "Keeps only content from after this time.")
 	to := instant("to", "Keeps only content from up to and including this time.")
-	include := flag("include_content", "Whether to store each block's content in `blocks`, which can make the state large. Default false.")
 
 	return declare(source[pollResult]{
 		name: "taxii_poll",
 		description: "Polls a TAXII 1.1 collection, joins the parts of the result, and reads the indicators in its STIX content. " +
 			"Each block counts as a record. A server that asks for time is waited for, up to `max_retries` times a part." +
 			taxiiPathNote + markingsNote,
-		arguments: []declared{collection, taxiiPath, from, to, include},
+		arguments: withPolicy(collection, taxiiPath, from, to, includeContentArgument, skipUnreadableArgument),
 		check: func(r *read) error {
 			if from.given(r) && to.given(r) && from.of(r).Equal(to.of(r)) {
 				return from.refuse("Time window is empty", "A poll leaves out the instant of from, so make to later than from.")
@@ -51,6 +51,10 @@ func taxiiPoll() datasource.DataSource {
 			return inOrder(from, to)(r)
 		},
 		fetch: func(ctx context.Context, r *read) (pollResult, error) {
+			policy, err := r.feedPolicy()
+			if err != nil {
+				return pollResult{}, err
+			}
 			poll, err := r.client.PollTAXII(ctx, taxiiPath.of(r), collection.of(r), from.of(r), to.of(r))
 			if refusal, ok := errors.AsType[*client.TAXIIError](err); ok && refusal.Status == taxii.StatusNotFound {
 				return pollResult{}, collection.refuse("TAXII collection not found", "Could not poll %q. %s\n\n"+
@@ -59,59 +63,56 @@ func taxiiPoll() datasource.DataSource {
 			if err != nil {
 				return pollResult{}, explainTAXII(err)
 			}
-			return readPoll(r, collection.of(r), poll, include.of(r))
+			return readPoll(r, policy, collection.of(r), poll)
 		},
 	})
 }
 
-func readPoll(r *read, collection string, poll client.Poll, keepContent bool) (result pollResult, err error) {
+func readPoll(r *read, policy intake.Policy, collection string, poll client.Poll) (result pollResult, err error) {
 	result = pollResult{BlockCount: len(poll.Blocks), Begin: poll.Begin, End: poll.End}
-	var documents []finding.Document
-	var withoutKeys []string // These sentences show no value, since any block may be marked.
+	var (
+		files      []*intake.File
+		unreadable []string
+		ofName     = tlp.Scan(collection)
+		highest    = ofName
+	)
 	for i, block := range poll.Blocks {
 		texts := block.Documents()
-		inBlock, err := readBlock(i+1, texts)
-		if documents = append(documents, inBlock...); err != nil {
-			withoutKeys = append(withoutKeys, fmt.Sprintf("Block %d %s.", i+1, err))
+		for j, text := range texts {
+			name := fmt.Sprint("block ", i+1)
+			if len(texts) > 1 {
+				name += fmt.Sprint(", document ", j+1)
+			}
+			file, err := policy.Read(intake.Source{Name: name, Data: []byte(text), IsText: true, STIXOnly: true, Marking: ofName})
+			if err == nil {
+				files, highest = append(files, file), max(highest, file.TLP)
+				continue
+			}
+			level := max(ofName, markingOf(name, []byte(text), policy.AssumedTLP))
+			if highest = max(highest, level); policy.Hides(level) {
+				err = fmt.Errorf("the cause is not shown, since it is marked TLP:%s", level)
+			}
+			unreadable = append(unreadable, diagnose.Sentence(fmt.Sprintf("%s cannot be read: %s", name, err)))
 		}
-		if keepContent {
+		if includeContentArgument.of(r) {
 			result.Blocks = append(result.Blocks, pollBlock{strings.Join(texts, "\n"), block.Binding, block.Label})
 		}
 	}
-	if len(withoutKeys) > 0 {
-		r.warn(fmt.Sprintf("Blocks of %s hold no indicators", collection), fmt.Sprintf(
-			"%d of the %d blocks gave no indicators, or not all of theirs. Set include_content = true to see them.\n%s",
-			len(withoutKeys), len(poll.Blocks), diagnose.Listed(withoutKeys, "\n")))
+
+	if len(unreadable) > 0 {
+		causes := diagnose.Listed(unreadable, "\n")
+		if !skipUnreadableArgument.of(r) {
+			return pollResult{}, skipUnreadableArgument.refuse("Unreadable blocks in "+collection, "%s\n\n"+
+				"A poll from end_timestamp would never give them again. To go on without them, set skip_unreadable_blocks = true. "+
+				"include_content = true then shows them.", causes)
+		}
+		r.warn("Blocks of "+collection+" were skipped", causes)
 	}
-	result.Found, err = extract(r, collection, holdback.Policy{}, documents...)
+	if len(result.Blocks) > 0 {
+		if err := r.refuseMarked("blocks of "+collection, highest); err != nil {
+			return pollResult{}, err
+		}
+	}
+	result.Found, err = r.extractFeed(policy, collection, files...)
 	return result, err
-}
-
-// readBlock returns the documents that it can read. Its error completes a sentence about the block.
-func readBlock(number int, texts []string) (documents []finding.Document, problem error) {
-	hasKeys := false
-	for _, text := range texts {
-		document, err := stix.ParseText(text)
-		if err != nil {
-			problem = fmt.Errorf("cannot be read: %w", err)
-			continue
-		}
-		placeInBlock(document.Values, number)
-		documents = append(documents, document)
-		hasKeys = hasKeys || slices.ContainsFunc(document.Values, finding.Value.IsKey)
-	}
-	if problem == nil && !hasKeys {
-		problem = errors.New("names no address, URL, hash or CVE")
-	}
-	return documents, problem
-}
-
-// placeInBlock makes messages name a value's block, since a line alone could be in any of them.
-func placeInBlock(values []finding.Value, number int) {
-	inBlock := &finding.Detail{Place: fmt.Sprint("block ", number)}
-	for i, value := range values {
-		if values[i].Detail = inBlock; value.Detail != nil {
-			values[i].Detail = &finding.Detail{Place: inBlock.Place, ValidUntil: value.Detail.ValidUntil, Refusal: value.Detail.Refusal}
-		}
-	}
 }

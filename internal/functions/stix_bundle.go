@@ -14,8 +14,8 @@ import (
 
 	"terraform-provider-threatintel/internal/indicator"
 	"terraform-provider-threatintel/internal/indicator/tlp"
-	"terraform-provider-threatintel/internal/intake/holdback"
-	intake "terraform-provider-threatintel/internal/intake/old"
+	"terraform-provider-threatintel/internal/intake"
+	"terraform-provider-threatintel/internal/intake/record"
 	"terraform-provider-threatintel/internal/stixexport"
 	"terraform-provider-threatintel/internal/tfutil/validate"
 )
@@ -41,7 +41,7 @@ func (stixBundle) Definition(_ context.Context, _ function.DefinitionRequest, re
 			function.DynamicParameter{
 				Name: "indicators",
 				MarkdownDescription: "An object with any of the lists `ips`, `urls`, `malware_hashes` and `vulnerabilities`, " +
-					"such as the `indicators` of a data source. A URL with a password is refused.",
+					"such as the `indicators` of a data source. A URL with a password or a token is refused.",
 			},
 			function.StringParameter{
 				Name: "created",
@@ -127,8 +127,8 @@ func keyOf(keyType indicator.Type, value tftypes.Value) (indicator.Key, error) {
 		return indicator.Key{}, errors.New("give a string")
 	}
 	key, err := indicator.ParseKey(keyType, text)
-	if holdback.HasPassword(key) {
-		return key, errors.New("the URL holds a password, which the bundle would pass on; remove it")
+	if record.HasCredentials(key) {
+		return key, errors.New("the URL holds a password or a token, which the bundle would pass on; remove it")
 	}
 	return key, err
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-threatintel/internal/indicator/knowngood"
-	"terraform-provider-threatintel/internal/intake/indicatorfile"
+	"terraform-provider-threatintel/internal/intake"
 	"terraform-provider-threatintel/internal/tfutil/configured"
 	"terraform-provider-threatintel/internal/tfutil/diagnose"
 	"terraform-provider-threatintel/internal/tfutil/validate"
@@ -42,7 +42,7 @@ func (b block) knownGood(diags *diag.Diagnostics) configured.KnownGood {
 }
 
 func addKnownGoodFile(builder *knowngood.Builder, name string, at path.Path, diags *diag.Diagnostics) {
-	data, err := indicatorfile.Load(name)
+	data, err := intake.Load(name)
 	if err != nil {
 		diags.AddAttributeError(at, "Cannot read "+name, diagnose.Sentence(err.Error())+
 			"\n\nThe files in known_good_files are read whenever the provider starts, so they must exist at plan and at apply.")
