@@ -7,12 +7,15 @@ import (
 
 	"terraform-provider-threatintel/internal/datasources"
 	"terraform-provider-threatintel/internal/functions"
+	"terraform-provider-threatintel/internal/resources/reading"
 	"terraform-provider-threatintel/internal/tfutil/framework"
 )
 
 // NewServer returns the provider as the CLI talks to it.
 func NewServer(version string) tfprotov6.ProviderServer {
 	server := providerserver.NewProtocol6(New(version)())().(framework.Server) //nolint:forcetypeassert // Its server has every call.
+	server = reading.WithBoundedReviews(server,
+		"threatintel_collection_reports", "threatintel_collection_stix", "threatintel_taxii2_indicators")
 	return datasources.WithDirectResults(functions.WithNullArguments(server))
 }
 
