@@ -36,11 +36,12 @@ type Config struct {
 
 // Client serves one run of the provider, and is safe for concurrent use.
 type Client struct {
-	config  Config
-	network http.RoundTripper
-	secrets *transport.Secrets
-	budget  *transport.Budget
-	memo    *memo.Memo
+	config    Config
+	network   http.RoundTripper
+	secrets   *transport.Secrets
+	budget    *transport.Budget
+	unlimited *transport.Budget // for the reads that max_records does not stop
+	memo      *memo.Memo
 
 	mu         sync.Mutex
 	transports map[serviceKey]transport.Send
@@ -56,6 +57,7 @@ func New(config Config) *Client {
 		network:    transport.NewNetwork(config.RootCAs, nil, config.MaxConcurrency),
 		secrets:    &transport.Secrets{},
 		budget:     transport.NewBudget(config.MaxRecords),
+		unlimited:  transport.NewBudget(0),
 		memo:       memo.New(IsNotFound),
 		transports: map[serviceKey]transport.Send{},
 		Now:        sync.OnceValue(func() time.Time { return time.Now().UTC().Truncate(time.Millisecond) }),

@@ -43,9 +43,12 @@ func parse[T any](c *Client, r request, body []byte) (T, error) {
 	return answer, nil
 }
 
-// decodeList is decode for a list under field, or a bare array.
+// decodeList is decode for a list under field, or a bare array. The rows are nil only for a list that is null or not there.
 func decodeList[T any](ctx context.Context, c *Client, r request, field string) ([]T, error) {
 	list, err := streamList[T](ctx, c, r, field)
+	if list.Rows == nil && list.Found && !list.Null {
+		return []T{}, err
+	}
 	return list.Rows, err
 }
 

@@ -59,9 +59,25 @@ func (c *Client) Holdings(ctx context.Context, id string) ([]Holding, error) {
 }
 
 // EachHolding hands over all of a collection's attachments, a page at a time, and remembers none.
-func (c *Client) EachHolding(ctx context.Context, id string, visit func([]Holding)) error {
-	_, err := eachPage(ctx, c, holdingsListing(id), NoLimit, visit)
-	return err
+// A list that is null may be empty or may have failed, which only the caller can know.
+func (c *Client) EachHolding(ctx context.Context, id string, visit func([]Holding)) (null bool, err error) {
+	var last Holding
+	count, l := 0, holdingsListing(id)
+	_, err = eachPage(ctx, c, l, NoLimit, func(page []Holding) {
+		if null = page == nil; len(page) > 0 {
+			count, last = count+len(page), page[len(page)-1]
+			visit(page)
+		}
+	})
+	if err != nil || !null || count == 0 {
+		return null, err
+	}
+	// A later page was null. It is the end only if the last row comes alone when two are asked for.
+	end, _, err := readPage[Holding](WithoutRecordLimit(ctx), c, l, count-1, 2, false)
+	if err == nil && (len(end) != 1 || end[0] != last) {
+		err = l.request.unusable("the page after %d rows is null, and the list does not end there", count)
+	}
+	return false, err
 }
 
 // HoldingsAt reads one page of up to size attachments. It proves nothing about the rest.

@@ -41,7 +41,8 @@ func getRows[T any](ctx context.Context, c *Client, l listing, limit int) (Rows[
 	})
 }
 
-// eachPage hands over the new rows of each page. Only an empty page or the limit ends a list: a short page may be the service's cap.
+// eachPage hands over the new rows of each page, the empty one too.
+// Only an empty page or the limit ends a list: a short page may be the service's cap.
 func eachPage[T any](ctx context.Context, c *Client, l listing, limit int, visit func([]T)) (cut bool, err error) {
 	most, err := mostRows[T](ctx, c, l, limit)
 	if err != nil {
@@ -49,13 +50,17 @@ func eachPage[T any](ctx context.Context, c *Client, l listing, limit int, visit
 	}
 	seen, lastWasShort := seenRows[T]{}, false
 	for skip, have := 0, 0; skip < most; {
-		if have > limit || have == limit && c.budget.Left() == 0 {
+		if have > limit || have == limit && c.budgetFor(ctx).Left() == 0 {
 			return true, nil // The limit is passed, or no record is left for a look past it.
 		}
 		size := min(l.pageSize, limit+1-have)
 		page, asked, err := readPage[T](ctx, c, l, skip, size, lastWasShort)
-		if err != nil || len(page) == 0 {
+		if err != nil {
 			return false, err
+		}
+		if len(page) == 0 {
+			visit(page)
+			return false, nil
 		}
 		fresh, repeated := seen.add(page)
 		if repeated && l.mayNotPage && len(page) == skip && len(page) != asked {
@@ -76,7 +81,7 @@ func eachPage[T any](ctx context.Context, c *Client, l listing, limit int, visit
 // mostRows returns an upper bound on the list's length, or an error if the list cannot fit in max_records.
 // It asks for the one row just past the budget: reading up to there would spend the whole budget for an error.
 func mostRows[T any](ctx context.Context, c *Client, l listing, limit int) (int, error) {
-	left := c.budget.Left()
+	left := c.budgetFor(ctx).Left()
 	if limit <= left {
 		return math.MaxInt, nil
 	}
@@ -92,13 +97,13 @@ func mostRows[T any](ctx context.Context, c *Client, l listing, limit int) (int,
 			return math.MaxInt, err
 		}
 	}
-	return 0, c.budget.Afford(left + 1)
+	return 0, c.budgetFor(ctx).Afford(left + 1)
 }
 
 // readPage asks for up to size rows, or for fewer if max_records allows no more.
 // With endLikely it asks even when max_records is spent, since the empty page that proves the end costs nothing.
 func readPage[T any](ctx context.Context, c *Client, l listing, skip, size int, endLikely bool) (page []T, asked int, err error) {
-	if endLikely && c.budget.Left() == 0 {
+	if endLikely && c.budgetFor(ctx).Left() == 0 {
 		size = 0
 	}
 	page, err = metered(ctx, c, size, func(allowed int) ([]T, int, error) {

@@ -48,6 +48,3 @@ func (c *Client) probeAPI(ctx context.Context) error {
 
 // ForgetCollection makes the next read of a collection ask the service again.
 func (c *Client) ForgetCollection(id string) { c.memo.Forget(collectionScope(id)) }
-
-// RecordsRead is what the run has spent, as max_records counts it.
-func (c *Client) RecordsRead() int { return c.budget.Spent() }

@@ -11,10 +11,14 @@ import (
 // it may ask for, at least one, and says how many it got.
 func metered[T any](ctx context.Context, c *Client, most int, read func(allowed int) (T, int, error)) (T, error) {
 	var answer, none T
-	err := c.budget.Spend(ctx, most, func(allowed int) (records int, err error) {
+	records := 0
+	err := c.budgetFor(ctx).Spend(ctx, most, func(allowed int) (_ int, err error) {
 		answer, records, err = read(allowed)
 		return records, err
 	})
+	if records > 0 { // A provider is not told when its run ends, so each line has the total.
+		tflog.Info(ctx, "Records read", map[string]any{"records": records, "total": c.RecordsRead()})
+	}
 	if err != nil {
 		return none, err
 	}

@@ -37,6 +37,9 @@ func (s *service) visibleCollection(ctx context.Context, id types.String, at pat
 	if id.IsUnknown() || !s.reachable() {
 		return nil
 	}
+	if s.run.hasWritten(id.ValueString()) { // If the run made the collection, its plan could not count this read.
+		ctx = client.WithoutRecordLimit(ctx)
+	}
 	record, err := s.client.CollectionAccess(ctx, id.ValueString())
 	switch {
 	case client.IsNotFound(err):

@@ -40,6 +40,7 @@ func (r *collection) create(ctx context.Context, title, wiki string, diags *diag
 	}
 	defer unlock()
 
+	ctx = client.WithoutRecordLimit(ctx)
 	before, err := r.run.titles.withTitle(ctx, title, false)
 	if failed(diags, "list the account's collections before creating one", err) {
 		return ""
@@ -48,11 +49,12 @@ func (r *collection) create(ctx context.Context, title, wiki string, diags *diag
 	switch {
 	case err == nil:
 		r.run.titles.note(id, title)
+		r.run.beginWrite(ctx, id)
 		return id
 	case routeIsGone(err):
 		reportRouteGone("create", "Make the collection in the web console, then import it or read it with the data source.", err, diags)
 		return ""
-	case client.SurelyRefused(err):
+	case client.OutcomeOf(err) == client.Refused:
 		failed(diags, action, err)
 		return ""
 	}
@@ -61,6 +63,7 @@ func (r *collection) create(ctx context.Context, title, wiki string, diags *diag
 	made := slices.DeleteFunc(after, func(id string) bool { return slices.Contains(before, id) })
 	switch {
 	case len(made) == 1:
+		r.run.beginWrite(ctx, made[0])
 		return made[0]
 	case lookErr == nil && len(made) == 0:
 		failed(diags, action, err)
@@ -94,7 +97,7 @@ func (r *collection) Delete(ctx context.Context, req resource.DeleteRequest, res
 		return
 	}
 	// A 404 may mean the endpoint and not the collection, and any other failure may be a lost answer.
-	switch _, lookErr := r.client.Collection(ctx, id); {
+	switch _, lookErr := r.client.Collection(client.WithoutRecordLimit(ctx), id); {
 	case client.IsNotFound(lookErr):
 	case lookErr == nil && routeIsGone(err):
 		reportRouteGone("delete", "Delete the collection in the web console, and the next run removes it from the state.",

@@ -15,7 +15,7 @@ func (r *collectionLink) Create(ctx context.Context, req resource.CreateRequest,
 	if resp.Diagnostics.Append(req.Plan.Get(ctx, &link)...); resp.Diagnostics.HasError() {
 		return
 	}
-	if !failed(&resp.Diagnostics, "make the link "+link.ID.ValueString(), r.link(ctx, link.linkEnds)) {
+	if !failed(&resp.Diagnostics, "make the link "+link.ID.ValueString(), r.link(client.WithoutRecordLimit(ctx), link.linkEnds)) {
 		resp.Diagnostics.Append(resp.State.Set(ctx, link.model())...)
 		resp.Diagnostics.Append(resp.Identity.Set(ctx, link.linkEnds)...)
 	}
@@ -37,7 +37,7 @@ func (r *collectionLink) link(ctx context.Context, ends linkEnds) error {
 
 func (r *collectionLink) ensureLinked(ctx context.Context, ends linkEnds) error {
 	from, to := ends.ids()
-	if linked, err := r.run.links.isLinked(ctx, from, to); linked || err != nil {
+	if linked, err := r.run.links.isLinked(ctx, from, to); linked || err != nil && !errors.Is(err, errNullList) {
 		return err
 	}
 	r.run.links.noteWrite(from, to)
@@ -74,16 +74,19 @@ var errLinkHidden = errors.New("the account may not see the linked collection")
 // isGone also reads the linked collection, since the list leaves out the links to those that the account may not see.
 func (r *collectionLink) isGone(ctx context.Context, ends linkEnds) (bool, error) {
 	from, to := ends.ids()
-	if linked, err := r.run.links.isLinked(ctx, from, to); linked || err != nil {
-		return false, err
+	linked, listErr := r.run.links.isLinked(ctx, from, to)
+	if linked || listErr != nil && !errors.Is(listErr, errNullList) {
+		return false, listErr
 	}
 	switch _, err := r.client.CollectionAccess(ctx, to); {
 	case client.HasStatus(err, http.StatusForbidden):
 		return false, errLinkHidden
-	case err != nil && !client.IsNotFound(err):
+	case client.IsNotFound(err):
+		return true, nil
+	case err != nil:
 		return false, err
 	}
-	return true, nil
+	return listErr == nil, listErr
 }
 
 // Update has nothing to send: each argument replaces the link.
@@ -97,7 +100,7 @@ func (r *collectionLink) Update(ctx context.Context, req resource.UpdateRequest,
 func (r *collectionLink) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	var link linkModel
 	if resp.Diagnostics.Append(req.State.Get(ctx, &link)...); !resp.Diagnostics.HasError() {
-		failed(&resp.Diagnostics, "remove the link "+link.ID.ValueString(), r.unlink(ctx, link.linkEnds))
+		failed(&resp.Diagnostics, "remove the link "+link.ID.ValueString(), r.unlink(client.WithoutRecordLimit(ctx), link.linkEnds))
 	}
 }
 
@@ -115,7 +118,8 @@ func (r *collectionLink) unlink(ctx context.Context, ends linkEnds) error {
 	r.run.links.noteWrite(from, to)
 	// After a failure, the answer may be lost, or the link may be gone already, as a mutual one goes with its twin.
 	if err = r.client.Unlink(ctx, from, to); err != nil && !client.HasStatus(err, http.StatusForbidden) {
-		if gone, lookErr := r.isGone(ctx, ends); gone || client.IsNotFound(err) && errors.Is(lookErr, errLinkHidden) {
+		gone, lookErr := r.isGone(ctx, ends)
+		if gone || client.IsNotFound(err) && (errors.Is(lookErr, errLinkHidden) || errors.Is(lookErr, errNullList)) {
 			err = nil
 		}
 	}

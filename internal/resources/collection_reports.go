@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
-	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
@@ -37,7 +36,7 @@ func (r *collectionReports) Read(ctx context.Context, req resource.ReadRequest, 
 	var state reportsModel
 	resp.Diagnostics.Append(req.State.Get(ctx, &state)...)
 	resp.Diagnostics.Append(resp.Identity.SetAttribute(ctx, collectionIDPath, state.CollectionID)...)
-	ledger := loadLedger(ctx, req.Private, &resp.Diagnostics)
+	memory := loadKeyMemory(ctx, req.Private, &resp.Diagnostics)
 	if r.refreshCollection(ctx, state.CollectionID, resp) == nil {
 		return
 	}
@@ -45,38 +44,20 @@ func (r *collectionReports) Read(ctx context.Context, req resource.ReadRequest, 
 		r.upgradeResults(&state)
 		resp.Diagnostics.Append(resp.State.Set(ctx, state)...)
 	}
-	if !state.DriftDetection.ValueBool() || len(ledger) == 0 {
+	if len(memory.missing) == 0 && (!state.DriftDetection.ValueBool() || len(memory.ledger) == 0) {
 		return
 	}
 
 	id := state.CollectionID.ValueString()
-	gone, err := r.lostKeys(ctx, id, ledger)
-	if failed(&resp.Diagnostics, "list the keys of collection "+id+" (drift_detection = false skips this)", err) {
+	err := r.findLostKeys(ctx, id, memory)
+	if failed(&resp.Diagnostics, "list the keys of collection "+id+" (to skip this, apply drift_detection = false with -refresh=false)", err) {
 		return
 	}
-	if len(gone) > 0 {
-		ledger.Forget(gone)
-		state.markIncomplete(ledger)
+	if len(memory.missing) > 0 {
+		state.markIncomplete(memory.ledger)
 		resp.Diagnostics.Append(resp.State.Set(ctx, state)...)
 	}
-	ledgerEntry.save(ctx, resp.Private, ledger.Store(), &resp.Diagnostics)
-}
-
-// lostKeys marks the keys that the collection shows, and returns those that it is proved to have lost.
-func (r *collectionReports) lostKeys(ctx context.Context, id string, ledger keyledger.Ledger) ([]keyledger.Fingerprint, error) {
-	held, unlock, err := r.run.openCollection(ctx, id)
-	if err != nil {
-		return nil, err
-	}
-	defer unlock()
-	shown, err := held.shownKeys(ctx)
-	if err != nil {
-		return nil, err
-	}
-	if gone := ledger.Confirm(shown, nil); held.listed {
-		return gone, nil
-	}
-	return nil, nil
+	memory.save(ctx, resp.Private, &resp.Diagnostics)
 }
 
 // Delete only forgets. The plan has warned of that.
@@ -94,16 +75,6 @@ func (r *collectionReports) ImportState(ctx context.Context, req resource.Import
 		KeyCounts: keyCountsValue(nil), KeysSHA256: digestKeys(nil), SourcesSHA256: stringList(nil),
 		LastAdded: stringList(nil), LastAddedCount: types.Int64Value(0),
 	})...)
-}
-
-const ledgerEntry privateEntry[keyledger.Stored] = "keys"
-
-func loadLedger(ctx context.Context, private privateState, diags *diag.Diagnostics) keyledger.Ledger {
-	ledger, err := ledgerEntry.load(ctx, private, diags).Open()
-	if err != nil {
-		unreadablePrivateState(diags, err.Error())
-	}
-	return ledger
 }
 
 func stringList(elements []attr.Value) types.List {

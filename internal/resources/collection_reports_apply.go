@@ -6,22 +6,19 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
-
-	"terraform-provider-threatintel/internal/indicator"
-	"terraform-provider-threatintel/internal/indicator/keyledger"
 )
 
 // Create saves nothing if it fails: Terraform would taint the resource and forget the ledger anyway.
 func (r *collectionReports) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
 	var plan reportsModel
 	resp.Diagnostics.Append(req.Plan.Get(ctx, &plan)...)
-	ledger := keyledger.Ledger{}
-	if r.apply(ctx, &plan, ledger, &resp.Diagnostics); resp.Diagnostics.HasError() {
+	memory := newKeyMemory()
+	if r.apply(ctx, &plan, memory, &resp.Diagnostics); resp.Diagnostics.HasError() {
 		return
 	}
 	resp.Diagnostics.Append(resp.State.Set(ctx, plan)...)
 	resp.Diagnostics.Append(resp.Identity.SetAttribute(ctx, collectionIDPath, plan.CollectionID)...)
-	ledgerEntry.save(ctx, resp.Private, ledger.Store(), &resp.Diagnostics)
+	memory.save(ctx, resp.Private, &resp.Diagnostics)
 }
 
 // Update saves the ledger even if it fails, so that the next apply resumes.
@@ -30,23 +27,23 @@ func (r *collectionReports) Update(ctx context.Context, req resource.UpdateReque
 	resp.Diagnostics.Append(req.Plan.Get(ctx, &plan)...)
 	resp.Diagnostics.Append(req.State.Get(ctx, &prior)...)
 	resp.Diagnostics.Append(resp.Identity.SetAttribute(ctx, collectionIDPath, prior.CollectionID)...)
-	ledger := loadLedger(ctx, req.Private, &resp.Diagnostics)
+	memory := loadKeyMemory(ctx, req.Private, &resp.Diagnostics)
 	if resp.Diagnostics.HasError() {
 		return
 	}
 
-	heldBefore := len(ledger)
-	if r.apply(ctx, &plan, ledger, &resp.Diagnostics); resp.Diagnostics.HasError() {
-		if plan = prior; len(ledger) != heldBefore {
-			plan.markIncomplete(ledger)
+	heldBefore := len(memory.ledger)
+	if r.apply(ctx, &plan, memory, &resp.Diagnostics); resp.Diagnostics.HasError() {
+		if plan = prior; len(memory.ledger) != heldBefore {
+			plan.markIncomplete(memory.ledger)
 		}
 	}
 	resp.Diagnostics.Append(resp.State.Set(ctx, plan)...)
-	ledgerEntry.save(ctx, resp.Private, ledger.Store(), &resp.Diagnostics)
+	memory.save(ctx, resp.Private, &resp.Diagnostics)
 }
 
 // apply brings the ledger to the planned keys. After an error the ledger has only grown.
-func (r *collectionReports) apply(ctx context.Context, plan *reportsModel, ledger keyledger.Ledger, diags *diag.Diagnostics) {
+func (r *collectionReports) apply(ctx context.Context, plan *reportsModel, memory *keyMemory, diags *diag.Diagnostics) {
 	wanted := r.wanted(plan, diags)
 	if diags.HasError() {
 		return
@@ -55,12 +52,14 @@ func (r *collectionReports) apply(ctx context.Context, plan *reportsModel, ledge
 		changedSincePlan(sourcesPath, diags)
 		return
 	}
-	heldBefore := len(ledger)
+	ledger, heldBefore := memory.ledger, len(memory.ledger)
+	memory.missing.Keep(wanted.Keys)
 	if added := ledger.Missing(wanted.Keys); len(added) > 0 {
 		if r.checkTarget(ctx, plan, wanted, added, true, diags); diags.HasError() {
 			return
 		}
-		if r.send(ctx, plan, wanted, added, ledger, diags); diags.HasError() {
+		sender := keySender{keyMemory: memory, hidesValues: wanted.hidesValues(), preferCount: !plan.DriftDetection.ValueBool()}
+		if sender.send(ctx, r.run, plan.CollectionID.ValueString(), added, diags); diags.HasError() {
 			return
 		}
 	}
@@ -68,17 +67,4 @@ func (r *collectionReports) apply(ctx context.Context, plan *reportsModel, ledge
 		// A key that was sent and is now held back stays in the ledger, so that releasing it does not send it again.
 		ledger.Keep(append(slices.Clip(wanted.Keys), wanted.heldKeys()...))
 	}
-}
-
-func (r *collectionReports) send(
-	ctx context.Context, plan *reportsModel, wanted *wantedKeys, added []indicator.Key, ledger keyledger.Ledger, diags *diag.Diagnostics,
-) {
-	id := plan.CollectionID.ValueString()
-	held, unlock, err := r.run.openCollection(ctx, id)
-	if failed(diags, "list the keys of collection "+id+" before adding any", err) {
-		return
-	}
-	defer unlock()
-	sender := keySender{held: held, ledger: ledger, hidesValues: wanted.hidesValues(), readsBack: plan.DriftDetection.ValueBool()}
-	sender.send(ctx, added, diags)
 }

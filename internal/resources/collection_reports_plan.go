@@ -62,6 +62,9 @@ func (r *collectionReports) ModifyPlan(ctx context.Context, req resource.ModifyP
 	changes := !resp.Plan.Raw.Equal(req.State.Raw)
 	mayWrite := changes && (len(added) > 0 || wanted.incomplete || prior.CollectionID.IsNull())
 	target := r.checkTarget(ctx, &plan, wanted, added, mayWrite, diags)
+	if changes && (len(added) > 0 || wanted.incomplete) {
+		r.checkRecordLimit(ctx, plan.CollectionID, rememberedIn(ctx, req, plan.CollectionID, diags), diags)
+	}
 	if diags.HasError() {
 		return
 	}

@@ -158,6 +158,7 @@ func (r *collectionSTIX) ModifyPlan(ctx context.Context, req resource.ModifyPlan
 	}
 	if plan.Source.IsUnknown() || plan.Content.IsUnknown() {
 		r.writableCollection(ctx, plan.CollectionID, diags) // The results are unknown already.
+		r.checkRecordLimit(ctx, plan.CollectionID, storedListing{}, diags)
 		return
 	}
 
@@ -175,6 +176,7 @@ func (r *collectionSTIX) ModifyPlan(ctx context.Context, req resource.ModifyPlan
 		plan.Status, plan.AttachmentID = types.StringUnknown(), types.StringUnknown()
 		prior.warnThatUploadStays(diags)
 		r.reviewUpload(ctx, &plan, in, diags)
+		r.checkRecordLimit(ctx, plan.CollectionID, storedListing{}, diags)
 	}
 	diags.Append(resp.Plan.Set(ctx, plan)...)
 }

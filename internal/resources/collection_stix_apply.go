@@ -90,49 +90,59 @@ func (r *collectionSTIX) apply(ctx context.Context, plan *stixModel, private pri
 	}
 
 	sums := checksumsOf(data)
-	if r.upload(ctx, plan, in, data, sums, diags); !diags.HasError() {
+	if listed := r.upload(ctx, plan, in, data, sums, diags); !diags.HasError() {
 		checksumsEntry.save(ctx, private, sums, diags)
+		outlineEntry.save(ctx, private, listed, diags)
 	}
 }
 
-func (r *collectionSTIX) upload(ctx context.Context, plan *stixModel, in *input, data []byte, sums checksums, diags *diag.Diagnostics) {
+// upload returns the outline of the list in which it looked for the file.
+func (r *collectionSTIX) upload(
+	ctx context.Context, plan *stixModel, in *input, data []byte, sums checksums, diags *diag.Diagnostics,
+) outline {
 	id := plan.CollectionID.ValueString()
 	held, unlock, err := r.run.openCollection(ctx, id)
-	if failed(diags, "list the attachments of collection "+id+" before uploading", err) {
-		return
+	if failed(diags, "upload "+in.Name+" to collection "+id, err) {
+		return nil
 	}
 	defer unlock()
+	ctx = r.run.beginWrite(ctx, id)
+	if failed(diags, "list the attachments of collection "+id+" before uploading", held.prepareForFile(ctx)) {
+		return nil
+	}
 
 	plan.Status = types.StringValue(statusAdopted)
-	isShown := func() bool {
-		file, shown := held.file(sums)
-		plan.AttachmentID = optionalString(file.ID)
-		return shown
+	if _, shown := held.file(sums); !shown && !slices.ContainsFunc(held.sentFiles, sums.sameFile) {
+		r.sendFile(ctx, held, plan, in, data, sums, diags)
 	}
-	if isShown() || slices.ContainsFunc(held.sentFiles, sums.sameFile) {
-		return
-	}
+	file, _ := held.file(sums)
+	plan.AttachmentID = optionalString(file.ID)
+	return held.known.outline
+}
 
-	status, err := r.client.UploadSTIX(ctx, id, plan.uploadName(), data)
-	held.record.current = false // The service may make keys of the file.
-	if err == nil {
-		plan.Status, held.sentFiles = statusToKeep(status, in), append(held.sentFiles, sums)
-		if err := held.readBackFile(ctx, sums); err != nil {
-			warnOfReadBack(diags, id, client.WithoutMessage(err))
+func (r *collectionSTIX) sendFile(
+	ctx context.Context, held *inventory, plan *stixModel, in *input, data []byte, sums checksums, diags *diag.Diagnostics,
+) {
+	status, err := r.client.UploadSTIX(ctx, held.id, plan.uploadName(), data)
+	if outcome := client.OutcomeOf(err); outcome != client.Refused {
+		held.noteWrite(1, outcome)
+		lookErr := held.readBack(ctx, nil, false)
+		if err == nil {
+			plan.Status, held.sentFiles = statusToKeep(status, in), append(held.sentFiles, sums)
+			if lookErr != nil {
+				warnOfReadBack(diags, held.id, client.WithoutMessage(lookErr))
+			}
+			return
 		}
-		isShown()
-		return
-	}
-	if !client.SurelyRefused(err) {
-		if held.list(ctx) == nil && isShown() {
-			return // Only the answer was lost.
+		if _, shown := held.file(sums); shown {
+			return
 		}
-		held.current = false // The upload may yet land.
+		held.expectLateWrite()
 	}
 	if in.confidential() {
 		err = client.WithoutMessage(err)
 	}
-	writeFailed(diags, "upload "+in.Name+" to collection "+id, err)
+	writeFailed(diags, "upload "+in.Name+" to collection "+held.id, err)
 }
 
 var (
@@ -160,29 +170,7 @@ func (r *collectionSTIX) Read(ctx context.Context, req resource.ReadRequest, res
 	state.correctResults()
 	resp.Diagnostics.Append(resp.State.Set(ctx, state)...)
 
-	id, attachmentID := state.CollectionID.ValueString(), state.AttachmentID.ValueString()
-	action := "read the attachments of collection " + id
-	if attachmentID != "" {
-		// One record, where the list may hold every key of the collection.
-		if err := r.client.CheckAttachment(ctx, id, attachmentID); !client.IsNotFound(err) {
-			failed(&resp.Diagnostics, action, err)
-			return
-		}
-	}
-	held, unlock, err := r.run.openCollection(ctx, id)
-	if failed(&resp.Diagnostics, action, err) {
-		return
-	}
-	defer unlock()
-	i := slices.IndexFunc(held.files, func(file client.Holding) bool {
-		return sums.match(file) || attachmentID != "" && file.ID.Value == attachmentID
-	})
-	if i >= 0 {
-		state.AttachmentID = optionalString(held.files[i].ID)
-		resp.Diagnostics.Append(resp.State.Set(ctx, state)...)
-	} else if held.listed && attachmentID != "" {
-		resp.State.RemoveResource(ctx)
-	}
+	r.refreshAttachment(ctx, &state, sums, outlineEntry.load(ctx, req.Private, &resp.Diagnostics), resp)
 }
 
 func optionalString(text wire.Text) types.String {

@@ -1,11 +1,17 @@
 package resources
 
 import (
+	"errors"
+
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 
 	"terraform-provider-threatintel/internal/client"
 	"terraform-provider-threatintel/internal/tfutil/diagnose"
 )
+
+// errNullList is for a list that had rows before. A service may give null for an empty list, but also when it fails.
+var errNullList = errors.New("the service gave null for a list that had rows before, which does not prove that they are gone. Run again. " +
+	"If the list really is empty, run `terraform state rm` with this resource's address, and apply")
 
 // failed reports a client's error, if there is one.
 func failed(diags *diag.Diagnostics, action string, err error) bool {
@@ -18,7 +24,7 @@ func failed(diags *diag.Diagnostics, action string, err error) bool {
 // writeFailed is failed for a write, which may have taken effect all the same.
 func writeFailed(diags *diag.Diagnostics, action string, err error) {
 	cause := diagnose.Error(action, err)
-	if client.SurelyRefused(err) {
+	if client.OutcomeOf(err) != client.NotKnown {
 		diags.Append(cause)
 		return
 	}

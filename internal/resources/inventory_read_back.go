@@ -2,86 +2,76 @@ package resources
 
 import (
 	"context"
-	"math"
-	"slices"
+	"errors"
+
+	"terraform-provider-threatintel/internal/client"
+	"terraform-provider-threatintel/internal/indicator"
+	"terraform-provider-threatintel/internal/indicator/keyledger"
 )
 
-const (
-	// maxRereads is how many known rows a run may read again in one collection, to find what it wrote.
-	// Past that, a write stays recorded but unseen until the next refresh.
-	maxRereads = 10_000
+// maxReread is the number of known rows after which a run stops listing a collection again to find what it wrote.
+// A write then stays recorded but unseen until the next refresh.
+const maxReread = 10_000
 
-	// rowsPerGlance is the size of a look at a place where an upload may have landed.
-	rowsPerGlance = 3
-)
-
-// readBackKeys looks for keys that were just sent. It reports whether it has now seen all that the collection shows.
-func (v *inventory) readBackKeys(ctx context.Context, sent int) (whole bool, err error) {
-	if v.rereadsLeft += 2 * sent; v.rereadsLeft <= 0 {
-		return false, nil
+// noteWrite must follow every write that may have had an effect. The rows are the number that it should add to the list.
+func (v *inventory) noteWrite(rows int, outcome client.Outcome) {
+	if !v.upToDate {
+		rows += v.probe.expectedNewRows
 	}
-	if whole, err = v.readNewEnd(ctx, sent); whole || err != nil {
-		return whole, err
+	v.probe, v.upToDate, v.record.complete = newProbe(v.client, v.id, rows), false, false
+	if outcome == client.NotKnown { // Finding this write is worth reading everything again: otherwise the apply fails.
+		v.settled, v.record = false, shownKeys{}
 	}
-	return v.listAgain(ctx)
 }
 
-// readBackFile looks for a file that was just uploaded. The order of the list is not known, so it tries
-// the end, the place after the other files and the start, before it pays for the whole list.
-func (v *inventory) readBackFile(ctx context.Context, sums checksums) error {
-	if v.rereadsLeft <= 0 {
+// expectLateWrite makes the next write look again, since one that the collection does not show may yet land.
+func (v *inventory) expectLateWrite() { v.noteWrite(0, client.NotKnown) }
+
+// readBack looks for what was just written, in the cheapest way that works and that max_records allows.
+// It leaves upToDate false if there is none. A list that has grown by just the number of countable keys is taken to show them.
+func (v *inventory) readBack(ctx context.Context, countable []indicator.Key, preferCount bool) error {
+	if v.upToDate {
 		return nil
 	}
-	whole, err := v.readNewEnd(ctx, math.MaxInt) // The service may make keys of the file too.
-	if _, found := v.file(sums); found || whole || err != nil {
+	earlier, added := v.known.outline.size(), v.probe.expectedNewRows
+	if earlier <= added && !preferCount && v.client.CanAfford(earlier+added) {
+		return v.list(ctx) // That costs no more than twice the new rows.
+	}
+	v.probe.locate(ctx, v.known.outline, true)
+	lookErr := v.probe.takeError()
+	if lookErr != nil && !errors.Is(lookErr, errMustList) {
+		return lookErr
+	}
+	size := v.probe.size(ctx, earlier)
+	if err := v.probe.takeError(); errors.Is(err, errMustList) {
+		size, lookErr, countable = earlier+added, err, nil
+	} else if err != nil {
 		return err
 	}
-	for _, skip := range slices.Compact([]int{v.afterLastFile, 0}) {
-		rows, err := v.client.HoldingsAt(ctx, v.id, skip, rowsPerGlance)
-		if err != nil {
-			return err
-		}
-		v.rereadsLeft -= len(rows)
-		if i := slices.IndexFunc(rows, sums.match); i >= 0 {
-			v.files, v.afterLastFile = append(v.files, rows[i]), skip+i+1
-			return nil
-		}
+
+	canRead := lookErr == nil && v.client.CanAfford(size-earlier)
+	switch canCount := len(countable) > 0 && size == earlier+len(countable); {
+	case canCount && (preferCount || !canRead):
+		lookErr = v.assumeShown(ctx, countable, size)
+	case canRead:
+		lookErr = v.readNewRows(ctx)
 	}
-	_, err = v.listAgain(ctx)
-	return err
+	if !errors.Is(lookErr, errMustList) {
+		return lookErr
+	}
+	if v.settled && v.reread >= maxReread || !v.client.CanAfford(size) {
+		return nil
+	}
+	v.reread += earlier
+	return v.list(ctx)
 }
 
-// readNewEnd reads on from the last row known, until the list ends or the expected number of rows has come.
-// If that row is still in its place, nothing was put before it, and the inventory is whole again.
-func (v *inventory) readNewEnd(ctx context.Context, expected int) (whole bool, err error) {
-	if v.size == 0 {
-		return true, v.list(ctx)
+// assumeShown takes a list of this size to be the known one with these keys.
+func (v *inventory) assumeShown(ctx context.Context, keys []indicator.Key, size int) error {
+	spread := v.probe.outline(ctx, size)
+	if err := v.probe.takeError(); err != nil {
+		return err
 	}
-	for whole = true; expected > 0; {
-		rows, err := v.client.HoldingsAt(ctx, v.id, v.size-1, math.MaxInt)
-		if err != nil {
-			return false, err
-		}
-		moved := slices.Index(rows, v.lastRow)
-		if moved < 0 {
-			v.rereadsLeft -= len(rows)
-			return false, nil
-		}
-		v.rereadsLeft -= moved
-		v.size, whole = v.size+moved, whole && moved == 0
-		fresh := rows[moved+1:]
-		if v.addRows(fresh); len(fresh) == 0 {
-			break
-		}
-		expected -= len(fresh)
-	}
-	return whole, nil
-}
-
-func (v *inventory) listAgain(ctx context.Context) (listed bool, err error) {
-	if v.size > v.rereadsLeft {
-		return false, nil
-	}
-	v.rereadsLeft -= v.size
-	return true, v.list(ctx)
+	v.known, v.upToDate = &listing{outline: spread, keys: v.known.keys.Plus(keyledger.ShownAsSent(keys))}, true
+	return nil
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 )
 
+var errDamaged = errors.New("the list of sent keys is damaged")
+
 // Stored is a ledger as it is kept in private state: two sorted runs of fingerprints.
 type Stored struct {
 	Sent  []byte `json:"sent"`
@@ -27,7 +29,7 @@ func pack(keys []Fingerprint) []byte {
 // Open returns the ledger that was stored.
 func (s Stored) Open() (Ledger, error) {
 	if len(s.Sent)%fingerprintSize != 0 || len(s.Shown)%fingerprintSize != 0 {
-		return nil, errors.New("the list of sent keys is damaged")
+		return nil, errDamaged
 	}
 	ledger := make(Ledger, (len(s.Sent)+len(s.Shown))/fingerprintSize)
 	for shown, packed := range map[bool][]byte{false: s.Sent, true: s.Shown} {

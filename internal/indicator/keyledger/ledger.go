@@ -34,6 +34,9 @@ func (l Ledger) Sent(keys []indicator.Key) {
 
 // Keep forgets all but these keys.
 func (l Ledger) Keep(keys []indicator.Key) {
+	if len(l) == 0 {
+		return
+	}
 	wanted := make(map[Fingerprint]bool, len(keys))
 	for _, key := range keys {
 		wanted[FingerprintOf(key)] = true
@@ -54,13 +57,20 @@ func (l Ledger) Adopt(other Ledger, keys []indicator.Key) {
 	}
 }
 
-// WasShown reports whether the service has ever shown a held key.
-func (l Ledger) WasShown(key indicator.Key) bool { return l[FingerprintOf(key)] }
+// HasUnshown reports whether the service has never shown some held key.
+func (l Ledger) HasUnshown() bool {
+	for _, shown := range l {
+		if !shown {
+			return true
+		}
+	}
+	return false
+}
 
 // Unshown returns those of the keys that the service has never shown.
 func (l Ledger) Unshown(keys []indicator.Key) (unshown []indicator.Key) {
 	for _, key := range keys {
-		if !l.WasShown(key) {
+		if !l[FingerprintOf(key)] {
 			unshown = append(unshown, key)
 		}
 	}

@@ -27,15 +27,50 @@ func (s *Shown) Add(reportType, title string) {
 	}
 }
 
-// Merge adds the reports of another place. A key in both places is one report.
-func (s *Shown) Merge(other *Shown) {
-	var extra []Fingerprint
+// ShownAsSent is the reports of a service that shows each key as it was sent.
+func ShownAsSent(keys []indicator.Key) *Shown {
+	shown := &Shown{reports: make([]Fingerprint, len(keys))}
+	for i, key := range keys {
+		shown.reports[i] = FingerprintOf(key)
+	}
+	return shown
+}
+
+// Plus returns these reports and more of the same place. Reading the result does not change it, so it can be shared.
+func (s *Shown) Plus(more *Shown) *Shown {
+	sum := s
+	if !more.IsEmpty() {
+		sum = &Shown{reports: slices.Concat(s.reports, more.reports)}
+	}
+	sum.inOrder()
+	return sum
+}
+
+// Union returns these reports and those of another place. A key in both places is one report.
+func (s *Shown) Union(other *Shown) *Shown {
+	var extra Shown
 	for _, report := range slices.Compact(slices.Clone(other.inOrder())) {
 		for range other.count(report) - s.count(report) {
-			extra = append(extra, report)
+			extra.reports = append(extra.reports, report)
 		}
 	}
-	s.reports, s.sorted = append(s.reports, extra...), s.sorted && len(extra) == 0
+	return s.Plus(&extra)
+}
+
+// IsEmpty reports whether no key is shown.
+func (s *Shown) IsEmpty() bool { return len(s.reports) == 0 }
+
+// HasType reports whether any key of this type is shown.
+func (s *Shown) HasType(keyType indicator.Type) bool {
+	_, found := slices.BinarySearchFunc(s.inOrder(), keyType, func(report Fingerprint, keyType indicator.Type) int {
+		return slices.Index(indicator.Types, report.keyType()) - slices.Index(indicator.Types, keyType)
+	})
+	return found
+}
+
+// HasWithoutScheme reports whether the key is shown, if only without its scheme.
+func (s *Shown) HasWithoutScheme(key indicator.Key) bool {
+	return s.count(FingerprintOf(key).withoutScheme()) > 0
 }
 
 func (s *Shown) inOrder() []Fingerprint {

@@ -19,7 +19,7 @@ func TestAccPlanWarnsOfATitleThatExists(t *testing.T) {
 	w.Plan().Exits(2).Warns("will be replaced").Hides("already exists")
 }
 
-func TestAccDestroyOfADeletedCollectionNamesTheWayOut(t *testing.T) {
+func TestAccDestroyOfADeletedCollectionSaysWhatToDo(t *testing.T) {
 	t.Parallel()
 	s := acctest.Start(t, sandbox.Options{})
 	w := s.Workspace(reports(private, `ips = ["192.0.2.1"]`) + upload(private, `source = "a.xml"`) + link(private, second) +
