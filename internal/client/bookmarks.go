@@ -20,6 +20,7 @@ func (p searchPage[T]) wellFormed() bool { return p.Rows != nil || p.Total.Valid
 // search reads up to limit rows of an endpoint that pages with a bookmark. The service chooses the size of a page.
 // It gives a bookmark after the last page too, so the total or an empty page ends the search.
 func search[T any](ctx context.Context, c *Client, r request, limit int) (Rows[T], error) {
+	r.maxItems = maxListRows
 	return once(ctx, c, fmt.Sprint(r.key(), " hits ", limit), unscoped, func() (Rows[T], error) {
 		var rows []T
 		total, seenPages := 0, map[string]bool{}

@@ -60,9 +60,3 @@ func OutcomeOf(err error) Outcome {
 	}
 	return transport.OutcomeOf(err)
 }
-
-// SurelyRefused reports whether a failed write is known to have had no effect.
-func SurelyRefused(err error) bool { return OutcomeOf(err) == Refused || IsDuplicate(err) }
-
-// IsDuplicate reports whether the API refused a write because it has a key in it.
-func IsDuplicate(err error) bool { return OutcomeOf(err) == AlreadyThere }

@@ -9,7 +9,10 @@ import (
 	"terraform-provider-threatintel/internal/client/wire"
 )
 
-const maxRSSSize = 16 << 20
+const (
+	maxRSSSize  = 16 << 20
+	maxRSSParts = 250_000 // elements and attributes
+)
 
 // RSSKinds are the feeds of published reports.
 var RSSKinds = []string{"all", "tar", "mal", "osint"}
@@ -64,9 +67,9 @@ type rssDocument struct {
 	XMLName xml.Name `xml:"rss"`
 	Channel *struct {
 		Fields rssFields `xml:",any"`
-		Items  wire.XMLRows[struct {
+		Items  []struct {
 			Fields rssFields `xml:",any"`
-		}] `xml:"item"`
+		} `xml:"item"`
 	} `xml:"channel"`
 }
 
@@ -80,7 +83,7 @@ func (c *Client) RSS(ctx context.Context, kind string) (RSSFeed, error) {
 			return RSSFeed{}, err
 		}
 		var document rssDocument
-		decoder, err := wire.NewXMLDecoder(body)
+		decoder, err := wire.NewXMLDecoder(body, maxRSSParts)
 		if err != nil {
 			return RSSFeed{}, r.unusable("the answer is too large: %s", err)
 		}

@@ -2,9 +2,9 @@ package client
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
+	"hash/maphash"
 	"strings"
 	"time"
 	"unicode"
@@ -51,7 +51,7 @@ func (c *Client) PollTAXII(ctx context.Context, path, collection string, from, t
 	return once(ctx, c, fmt.Sprintf("%s %q %s %s", r.key(), collection, message.Begin, message.End), unscoped, func() (Poll, error) {
 		var (
 			poll  Poll
-			guard = partGuard{seen: map[[sha256.Size]byte]bool{}}
+			guard = partGuard{seed: maphash.MakeSeed(), seen: map[uint64]bool{}}
 		)
 		for number := 1; ; number++ {
 			part, err := metered(ctx, c, 1, func(int) (taxii.Response, int, error) {
@@ -91,16 +91,18 @@ func (p *Poll) add(part taxii.Response, number int) {
 
 // partGuard tells a result that moves on from one that goes round.
 type partGuard struct {
-	seen     map[[sha256.Size]byte]bool
+	seed     maphash.Seed
+	seen     map[uint64]bool
 	repeated int // parts in a row that held nothing new
 }
 
 func (g *partGuard) check(part taxii.Response, number int) error {
-	var content []byte
+	var content maphash.Hash
+	content.SetSeed(g.seed)
 	for _, block := range part.Blocks {
-		content = append(content, block.Content.XML...)
+		_, _ = content.WriteString(block.Content.XML) // It never fails.
 	}
-	digest := sha256.Sum256(content)
+	digest := content.Sum64()
 	if g.repeated++; !g.seen[digest] {
 		g.repeated = 0
 	}

@@ -1,6 +1,7 @@
 package client
 
 import (
+	"hash/maphash"
 	"testing"
 
 	"terraform-provider-threatintel/internal/client/taxii"
@@ -8,7 +9,7 @@ import (
 
 func TestPollOutlastsEmptyPartsButNotForEver(t *testing.T) {
 	for blocks, want := range []int{maxEmptyParts + 1, maxRepeatedParts + 1} {
-		guard, number := partGuard{seen: map[[32]byte]bool{}}, 1
+		guard, number := partGuard{seed: maphash.MakeSeed(), seen: map[uint64]bool{}}, 1
 		for guard.check(taxii.Response{More: true, ResultID: "r", Blocks: make([]taxii.Block, blocks)}, number) == nil {
 			number++
 		}

@@ -112,7 +112,7 @@ func TestAWriteThatNeverConnectedWasSurelyRefused(t *testing.T) {
 	config := p.config()
 	config.RootCAs = x509.NewCertPool()
 	err := New(config).Link(t.Context(), "a", "b")
-	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); !untrusted || !SurelyRefused(err) {
+	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); !untrusted || OutcomeOf(err) != Refused {
 		t.Errorf("err = %v", err)
 	}
 }

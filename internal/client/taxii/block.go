@@ -14,6 +14,7 @@ type Block struct {
 	Label   Timestamp      `xml:"Timestamp_Label"`
 	Content struct {
 		XML    string     `xml:",innerxml"`
+		Inline []struct{} `xml:",any"` // one for each element
 		Others []xml.Attr `xml:",any,attr"`
 	} `xml:"Content"`
 	Others []xml.Attr `xml:",any,attr"`

@@ -18,6 +18,9 @@ const (
 	StatusNotFound = "NOT_FOUND"
 )
 
+// maxParts bounds the elements and attributes of a message, with those of its inline content.
+const maxParts = 4_000_000
+
 // Response is a message from a server. Each kind fills its own fields.
 type Response struct {
 	XMLName xml.Name
@@ -29,8 +32,8 @@ type Response struct {
 		Value string `xml:",chardata"`
 	} `xml:"Status_Detail>Detail"`
 
-	Services    wire.XMLRows[Service]    `xml:"Service_Instance"`
-	Collections wire.XMLRows[Collection] `xml:"Collection"`
+	Services    []Service    `xml:"Service_Instance"`
+	Collections []Collection `xml:"Collection"`
 
 	More     bool                `xml:"more,attr"`
 	ResultID string              `xml:"result_id,attr"`
@@ -46,9 +49,9 @@ type Response struct {
 // Its errors quote no content, since that may be marked.
 func (r Request) Decode(body []byte) (Response, error) {
 	var response Response
-	decoder, err := wire.NewXMLDecoder(body)
+	decoder, err := wire.NewXMLDecoder(body, maxParts)
 	if err == nil {
-		err = decoder.Decode(&response)
+		response, err = r.decodeKind(decoder)
 	}
 	switch root := response.XMLName; {
 	case decoder == nil, errors.Is(err, wire.ErrTooManyRows):
@@ -63,10 +66,31 @@ func (r Request) Decode(body []byte) (Response, error) {
 	case root.Local != r.answer && (root.Local != "Status_Message" || response.Status == ""):
 		return Response{}, fmt.Errorf("the answer is <%.80s>, not <%s>", root.Local, r.answer)
 	}
+	documents := 0
 	for i := range response.Blocks {
+		if documents += len(response.Blocks[i].Content.Inline); documents > wire.MaxXMLRows {
+			return Response{}, fmt.Errorf("the answer has more documents than the limit of %d", wire.MaxXMLRows)
+		}
 		response.Blocks[i].outer = response.Others
 	}
 	return response, nil
+}
+
+// decodeKind passes over services and collections in a poll's answer, which is large enough to hold millions.
+func (r Request) decodeKind(decoder *xml.Decoder) (response Response, err error) {
+	if r.Collection == "" {
+		err = decoder.Decode(&response)
+		return response, err
+	}
+	var poll struct {
+		XMLName xml.Name
+		Response
+		Services    struct{} `xml:"Service_Instance"`
+		Collections struct{} `xml:"Collection"`
+	}
+	err = decoder.Decode(&poll)
+	poll.Response.XMLName = poll.XMLName
+	return poll.Response, err
 }
 
 // Detail returns a status message's detail of this name, or "".

@@ -25,13 +25,13 @@ func TestCounterCountsTheItemsOfEveryList(t *testing.T) {
 
 func TestXMLOfTooManyPartsIsRefused(t *testing.T) {
 	for body, refused := range map[string]bool{
-		strings.Repeat(`<a b=""/>`, 1_000_000):               true,
-		"<a " + strings.Repeat(`b=">" `, 10_001) + "/>":      true,
-		"\xff\xfe" + strings.Repeat("<\x00", 2_000_000):      true,
-		"<a>" + strings.Repeat(`&lt;b c="d"/&gt;`, 20_000):   false,
-		"<a>" + strings.Repeat(`<b c="d">it's</b>`, 900_000): false,
+		strings.Repeat(`<a b=""/>`, 10_000):                true,
+		"<a " + strings.Repeat(`b=">" `, 10_001) + "/>":    true,
+		"\xff\xfe" + strings.Repeat("<\x00", 20_000):       true,
+		"<a>" + strings.Repeat(`&lt;b c="d"/&gt;`, 20_000): false,
+		"<a>" + strings.Repeat(`<b c="d">it's</b>`, 9000):  false,
 	} {
-		if _, err := wire.NewXMLDecoder([]byte(body)); (err != nil) != refused {
+		if _, err := wire.NewXMLDecoder([]byte(body), 20_000); (err != nil) != refused {
 			t.Errorf("%.30q... gives %v", body, err)
 		}
 	}

@@ -9,25 +9,30 @@ import (
 )
 
 const (
-	maxXMLParts      = 2_000_000 // elements and attributes
+	// MaxXMLRows is the longest list of records in an XML answer.
+	MaxXMLRows = 250_000
+
 	maxTagAttributes = 10_000
-	maxXMLRows       = 250_000
+	maxTextSize      = 64 << 20 // between two tags; the decoder holds it several times over
 )
 
 // ErrTooManyRows is the failure of XMLRows.
-var ErrTooManyRows = fmt.Errorf("it has more rows than the limit of %d", maxXMLRows)
+var ErrTooManyRows = fmt.Errorf("it has more rows than the limit of %d", MaxXMLRows)
 
-// NewXMLDecoder refuses a document with so many elements and attributes that decoding it would take too much memory or time.
-func NewXMLDecoder(body []byte) (*xml.Decoder, error) {
+// NewXMLDecoder refuses a document with more than maxParts elements and attributes, before any is decoded.
+func NewXMLDecoder(body []byte, maxParts int) (*xml.Decoder, error) {
 	text, parts := textcode.Decode(body), 0
 	// No value holds a "<", so each tag starts at one. One in a comment or a CDATA section only adds to the count.
 	for afterBracket := range bytes.SplitSeq(text, []byte("<")) {
+		if len(afterBracket) > maxTextSize {
+			return nil, fmt.Errorf("one text is larger than the limit of %d MiB", maxTextSize>>20)
+		}
 		if bytes.HasPrefix(afterBracket, []byte("/")) {
 			continue
 		}
 		attributes := countAttributes(afterBracket)
-		if parts += 1 + attributes; parts > maxXMLParts {
-			return nil, fmt.Errorf("it has more elements and attributes than the limit of %d", maxXMLParts)
+		if parts += 1 + attributes; parts > maxParts {
+			return nil, fmt.Errorf("it has more elements and attributes than the limit of %d", maxParts)
 		}
 		if attributes > maxTagAttributes {
 			return nil, fmt.Errorf("one element has more attributes than the limit of %d", maxTagAttributes)
@@ -53,7 +58,7 @@ type XMLRows[T any] []T
 
 // UnmarshalXML implements xml.Unmarshaler. It is called for each row.
 func (rows *XMLRows[T]) UnmarshalXML(decoder *xml.Decoder, start xml.StartElement) error {
-	if len(*rows) == maxXMLRows {
+	if len(*rows) == MaxXMLRows {
 		return ErrTooManyRows
 	}
 	var row T

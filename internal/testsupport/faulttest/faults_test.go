@@ -37,6 +37,10 @@ var nothingWritten = []sandbox.Fault{
 	{Status: http.StatusConflict, Body: `{"error": "Report already in progress"}`},
 }
 
+// dryList is an empty page of any list, which counts more than it has given.
+const dryList = `{"rows": [], "attachments": [], "casefiles": [], "total_rows": 5000, "data": [], "IndicatorCount": "5000",
+	"response": {"events": {"search_after": {"total_events": 5000}}}}`
+
 var serverFaults = []int{http.StatusBadGateway, http.StatusInternalServerError, http.StatusServiceUnavailable}
 
 // trial is one bad answer to one request of a clean run.
@@ -63,6 +67,9 @@ func trialsFor(requests []sandbox.Request) (trials []trial) {
 			faults = append(faults, sandbox.Fault{Drop: true, AfterEffect: true}, sandbox.Fault{Body: errorsInA200[0], AfterEffect: true},
 				sandbox.Fault{Status: serverFault, AfterEffect: true}, sandbox.Fault{Body: `{"status": "Gespeichert"}`, AfterEffect: true})
 			faults = append(faults, nothingWritten...)
+		}
+		if query := request.Query; query.Has("skip") || query.Has("size") || query.Has("bookmark") || strings.Contains(request.Path, "/xfti/") {
+			faults = append(faults, sandbox.Fault{Body: dryList})
 		}
 		// An empty 200 is how the service confirms a write, so there it comes only after the effect.
 		faults = append(faults, sandbox.Fault{Status: http.StatusOK, AfterEffect: isWrite(request)})
