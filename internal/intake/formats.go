@@ -1,22 +1,45 @@
 package intake
 
 import (
+	"terraform-provider-threatintel/internal/base/jsonwalk"
+	"terraform-provider-threatintel/internal/base/textcode"
 	"terraform-provider-threatintel/internal/indicator/tlp"
 	"terraform-provider-threatintel/internal/intake/finding"
+	"terraform-provider-threatintel/internal/intake/format/misp"
+	"terraform-provider-threatintel/internal/intake/format/openioc"
+	"terraform-provider-threatintel/internal/intake/format/stix"
 	"terraform-provider-threatintel/internal/intake/indicatorfile"
-	oldstix "terraform-provider-threatintel/internal/intake/old/stix"
 	"terraform-provider-threatintel/internal/intake/record"
 )
 
+// readTyped returns no document for a source in another format than STIX, MISP or OpenIOC.
+func readTyped(source Source) (*record.Document, error) {
+	if len(source.Data) > record.MaxSize {
+		return nil, record.ErrTooLarge
+	}
+	data, text := source.Data, textcode.Decode(source.Data)
+	if source.IsText && !jsonwalk.Starts(text) { // A byte-order mark outweighs what an XML declaration says.
+		data = append([]byte(textcode.ByteOrderMark), text...)
+	}
+	switch {
+	case source.STIXOnly, stix.Recognise(text):
+		return stix.Parse(data)
+	case misp.Recognise(text):
+		return misp.Parse(data)
+	case openioc.Recognise(text):
+		return openioc.Parse(data)
+	}
+	return nil, nil
+}
+
 // readParts returns a source's documents, and the marking that covers them all.
 func (p Policy) readParts(source Source) ([]*part, tlp.Level, error) {
+	if document, err := readTyped(source); document != nil || err != nil {
+		return []*part{{Document: document, name: source.Name}}, max(source.Marking, tlp.Scan(source.Name)), err
+	}
 	var found finding.Document
 	var err error
 	switch {
-	case source.STIXOnly && source.IsText:
-		found, err = oldstix.ParseText(string(source.Data))
-	case source.STIXOnly:
-		found, err = oldstix.Parse(source.Data)
 	case source.IsText:
 		found, err = indicatorfile.ParseText(string(source.Data))
 	default:

@@ -11,9 +11,19 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
-
-	"terraform-provider-threatintel/internal/intake/finding"
 )
+
+// The limits of a document. A few bytes make an item, and a reader may spend a hundred on each.
+const (
+	MaxDepth = 256
+	// MaxContainers counts objects and arrays, and MaxItems all that they hold.
+	MaxContainers = 2_000_000
+	MaxItems      = 8_000_000
+)
+
+// ErrTooMany refuses a document past MaxContainers or MaxItems.
+var ErrTooMany = fmt.Errorf("it has more than the limit of %d million JSON objects and arrays, or %d million items in them",
+	MaxContainers/1_000_000, MaxItems/1_000_000)
 
 // Walker stands before a value. After its first error it finds nothing more.
 type Walker struct {
@@ -22,7 +32,8 @@ type Walker struct {
 	decoder *jsontext.Decoder
 	err     error
 	// lines is the number of line ends before the offset counted.
-	lines, counted int
+	lines, counted    int
+	containers, items int
 }
 
 // Field is a string, number or boolean as text, and the line that it is on.
@@ -70,13 +81,16 @@ func (w *Walker) Members() iter.Seq[string] {
 	return func(yield func(string) bool) {
 		named := w.AtObject()
 		w.delimiter()
-		if w.decoder.StackDepth() > finding.MaxDepth {
-			w.Fail(finding.TooDeep(w.Line()))
+		if w.containers++; w.decoder.StackDepth() > MaxDepth {
+			w.Fail(fmt.Errorf("line %d: nested deeper than the limit of %d levels", w.Line(), MaxDepth))
 		}
 		for w.err == nil {
 			if next := w.decoder.PeekKind(); next == '}' || next == ']' {
 				w.delimiter()
 				return
+			}
+			if w.items++; w.items > MaxItems || w.containers > MaxContainers {
+				w.Fail(fmt.Errorf("line %d: %w; split it into several files", w.Line(), ErrTooMany))
 			}
 			var name string
 			if named {

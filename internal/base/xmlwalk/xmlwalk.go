@@ -11,8 +11,10 @@ import (
 	"strings"
 
 	"terraform-provider-threatintel/internal/base/textcode"
-	"terraform-provider-threatintel/internal/intake/finding"
 )
+
+// MaxDepth is the deepest nesting of elements.
+const MaxDepth = 256
 
 // Visitor is told of each part of a document, in order.
 type Visitor interface {
@@ -41,8 +43,8 @@ func Walk(data []byte, visitor Visitor) error {
 			if depth == 0 && rooted {
 				return malformed(source.line, "a second root element; give each document a file of its own")
 			}
-			if depth, rooted = depth+1, true; depth > finding.MaxDepth {
-				return finding.TooDeep(source.line)
+			if depth, rooted = depth+1, true; depth > MaxDepth {
+				return fmt.Errorf("line %d: nested deeper than the limit of %d levels", source.line, MaxDepth)
 			}
 			if err := visitor.Open(token, source.line); err != nil {
 				return err

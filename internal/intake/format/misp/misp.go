@@ -5,147 +5,190 @@ import (
 	"cmp"
 	"errors"
 	"regexp"
+	"slices"
+	"strings"
 
 	"terraform-provider-threatintel/internal/base/jsonwalk"
 	"terraform-provider-threatintel/internal/base/textcode"
 	"terraform-provider-threatintel/internal/indicator/tlp"
-	"terraform-provider-threatintel/internal/intake/finding"
+	"terraform-provider-threatintel/internal/intake/field"
+	"terraform-provider-threatintel/internal/intake/record"
+	"terraform-provider-threatintel/internal/intake/vocabulary"
 )
 
 var (
 	attributeList = regexp.MustCompile(`"Attribute"\s*:\s*[\[{]`)
 	eventObject   = regexp.MustCompile(`"Event"\s*:\s*\{`)
 	eventTitle    = regexp.MustCompile(`"info"\s*:`)
+	// manifestStart is that of a feed's index, which maps the UUID of each event to its title and tags.
+	manifestStart = regexp.MustCompile(`^\s*\{\s*"[[:xdigit:]-]{36}"\s*:\s*\{`)
 )
 
 // Recognise reports whether decoded text looks like MISP's JSON.
 func Recognise(text []byte) bool {
-	return jsonwalk.Starts(text) && (attributeList.Match(text) || eventObject.Match(text) && eventTitle.Match(text))
+	return jsonwalk.Starts(text) &&
+		(attributeList.Match(text) || (eventObject.Match(text) || manifestStart.Match(text)) && eventTitle.Match(text))
 }
 
 // Parse reads one event or several: bare, under "Event", in an array, in a search's "response", or one to a line.
 // It also reads the answer to a search for attributes or objects.
-func Parse(data []byte) (finding.Document, error) {
-	if len(data) > finding.MaxSize {
-		return finding.Document{}, finding.ErrTooLarge
-	}
-	r := reader{Walker: jsonwalk.New(textcode.Decode(data)), document: finding.Document{Format: "misp"}}
+func Parse(data []byte) (*record.Document, error) {
+	text := textcode.Decode(data)
+	r := reader{Walker: jsonwalk.New(text), Document: &record.Document{Format: "misp"}}
 	for r.More() {
-		r.readNodes("")
+		r.readNodes("", nil)
 	}
-	if r.Err() != nil {
-		return finding.Document{}, r.Err()
+	switch {
+	case r.Err() != nil:
+		return nil, r.Err()
+	case !r.recognised && manifestStart.Match(text):
+		return nil, errors.New("it is the manifest of a MISP feed, which only lists the feed's events; " +
+			"leave it out, and name the files of the events")
+	case !r.recognised:
+		return nil, errors.New(`not a MISP export: it has no "Event" or "Attribute" where MISP puts them; export the event as MISP JSON`)
 	}
-	if !r.recognised {
-		return finding.Document{}, errors.New(`not a MISP export: it has no "Event" or "Attribute" where MISP puts them; ` +
-			`export the event as MISP JSON`)
-	}
-	for _, a := range r.attributes {
-		first := len(r.document.Values)
-		r.document.Values = a.AppendValues(r.document.Values, a.line)
-		for i := range r.document.Values[first:] {
-			r.document.Values[first+i].Context |= a.inherited
+	for _, n := range r.attributes {
+		if r.add(n); len(r.Records) > field.MaxValues {
+			return nil, field.ErrTooMany
 		}
-		r.document.UsesDetectionFlag = r.document.UsesDetectionFlag || IsTrue(a.ToIDS)
 	}
-	return r.document, nil
+	return r.Document, nil
 }
 
 type reader struct {
 	*jsonwalk.Walker
-	document   finding.Document
+	*record.Document
 	recognised bool
 	// attributes wait until the end, since the name, tags and deletion of an object may follow its attributes.
-	attributes []node
+	attributes []*node
 }
 
 // node is an event, an object, an attribute or a wrapper around them. They share their members' names.
 type node struct {
 	Attribute
-	line int
-	// inherited is what the objects and events around an attribute say.
-	inherited finding.Context
+	parent *node
+	line   int
+
+	title, comment, toIDS string
+	// tags are an attribute's own, and the verdicts among those of anything else.
+	tags       string
+	marking    tlp.Level
+	facts      record.Facts
+	confidence uint8
+	rated      bool
 }
 
-// readNodes reads the node, or array of nodes, that is the value of a member. It returns the name of a single node.
-func (r *reader) readNodes(member string) string {
+// readNodes reads the node, or array of nodes, that is the value of a member. It returns a single node.
+func (r *reader) readNodes(member string, parent *node) *node {
 	switch {
 	case r.AtObject():
-		return r.readNode(member)
+		return r.readNode(member, parent)
 	case r.AtArray():
 		for range r.Members() {
-			r.readNodes(member)
+			r.readNodes(member, parent)
 		}
 	default:
-		r.Leaves("", member, r.mark)
+		r.Leaves("", member, func(_, name string, leaf jsonwalk.Field) { r.TLP = max(r.TLP, markingIn(name, leaf)) })
 	}
-	return ""
+	return nil
 }
 
-func (r *reader) readNode(member string) (name string) {
-	var n node
-	first := len(r.attributes)
-	set := func(owner, field string, leaf jsonwalk.Field) {
-		r.mark(owner, field, leaf)
-		switch {
-		case owner == "Tag" && field == "name", field == "Tag":
-			n.Tags = append(n.Tags, leaf.Text)
-		case owner == "" && field == "name":
-			name = leaf.Text
-		case owner == "":
-			n.set(field, leaf)
+func (r *reader) readNode(member string, parent *node) *node {
+	n := &node{parent: parent, facts: record.Aside.If(member == "ShadowAttribute")} // a proposal that the owner has not accepted
+	var tags []string
+	set := func(owner, name string, leaf jsonwalk.Field) {
+		n.marking = max(n.marking, markingIn(name, leaf))
+		if owner == "Tag" && name == "name" || name == "Tag" {
+			tags = append(tags, leaf.Text)
+		} else if owner == "" {
+			n.set(name, leaf)
 		}
 	}
-	for field := range r.Members() {
-		switch field {
+	var owners []*node
+	for name := range r.Members() {
+		switch name {
 		case "Event", "Object", "Attribute", "ShadowAttribute":
 			r.recognised = true
-			n.Object = cmp.Or(r.readNodes(field), n.Object) // A search for attributes names each one's object inside it.
+			if inner := r.readNodes(name, n); inner != nil && inner.Value == "" && len(owners) < 2 {
+				owners = append(owners, inner)
+			}
 		case "response", "values", "data", "events":
-			r.readNodes(field)
+			r.readNodes(name, n)
 		default:
-			r.Leaves("", field, set)
+			r.Leaves("", name, set)
 		}
 	}
-
-	inherited := Attribute{Tags: n.Tags, Comment: n.Comment, Deleted: n.Deleted}.Context()
-	for i := first; i < len(r.attributes); i++ {
-		r.attributes[i].inherited |= inherited
-		if r.attributes[i].Object == "" {
-			r.attributes[i].Object = name
-		}
+	n.confidence, n.rated = Confidence(tags)
+	r.PartTLP = max(r.PartTLP, n.marking)
+	if n.Value == "" {
+		n.tags = field.Verdicts(tags)
+		return n
 	}
-	if n.Value != "" {
-		if member == "ShadowAttribute" { // a proposal that the event's owner has not accepted
-			n.inherited = finding.Doubtful
-		}
-		r.attributes = append(r.attributes, n)
+	n.tags = field.Tags(tags)
+	for _, owner := range owners { // A search for attributes gives each one's event and object inside it.
+		owner.parent, n.parent = n.parent, owner
 	}
-	return name
+	if r.attributes = append(r.attributes, n); len(r.attributes) > field.MaxValues {
+		r.Fail(field.ErrTooMany)
+	}
+	return n
 }
 
-func (n *node) set(field string, leaf jsonwalk.Field) {
-	switch field {
+// markingIn sees every string, so that a marking counts in a tag, a title, a comment or a report, at any depth.
+func markingIn(name string, leaf jsonwalk.Field) tlp.Level {
+	if name == "data" { // an attachment, in base64
+		return tlp.Unmarked
+	}
+	return tlp.OfField(name, leaf.Text)
+}
+
+func (n *node) set(name string, leaf jsonwalk.Field) {
+	switch name {
 	case "value":
 		n.Value, n.line = leaf.Text, leaf.Line
 	case "type":
 		n.Type = leaf.Text
 	case "category":
 		n.Category = leaf.Text
-	case "comment":
-		n.Comment = leaf.Text
 	case "object_relation":
 		n.Relation = leaf.Text
+	case "name":
+		n.Object = leaf.Text
+	case "info":
+		n.title = field.Words(leaf.Text)
+	case "comment":
+		n.comment = field.Words(leaf.Text)
 	case "to_ids":
-		n.ToIDS = leaf.Text
+		n.toIDS = strings.TrimSpace(leaf.Text)
 	case "deleted":
-		n.Deleted = leaf.Text
+		n.facts |= record.Withdrawn.If(vocabulary.IsYes(leaf.Text))
 	}
 }
 
-// mark sees every string, so that a marking counts in a tag, a title, a comment or a report, at any depth.
-func (r *reader) mark(_, field string, leaf jsonwalk.Field) {
-	if field != "data" { // an attachment, in base64
-		r.document.TLP = max(r.document.TLP, tlp.OfField(field, leaf.Text))
+// add records an attribute's values, with what its object and its event say.
+func (r *reader) add(n *node) {
+	context := record.Context{Remark: n.comment, Tags: n.tags, TLP: n.marking, Confidence: n.confidence, Rated: n.rated}
+	attribute, facts, verdict := n.Attribute, n.facts, ""
+	for outer := n.parent; outer != nil; outer = outer.parent {
+		attribute.Object, facts = cmp.Or(attribute.Object, outer.Object), facts|outer.facts
+		context.Heading, context.Label = cmp.Or(context.Heading, outer.title), cmp.Or(context.Label, outer.comment)
+		if context.TLP = max(context.TLP, outer.marking); !context.Rated {
+			context.Confidence, context.Rated = outer.confidence, outer.rated
+		}
+		if outer.Value == "" {
+			verdict = cmp.Or(verdict, outer.tags)
+		}
+	}
+	if verdict != "" {
+		context.Tags = strings.TrimSpace(context.Tags + "\n" + verdict)
+	}
+	if n.toIDS != "" {
+		facts |= r.Flag(vocabulary.IsYes(n.toIDS))
+	}
+	if kind := fold(n.Type); slices.Contains(remarkTypes, kind) || slices.Contains(textTypes, kind) {
+		r.TLP = max(r.TLP, tlp.Scan(n.Value)) // A remark may speak for the whole event.
+	}
+	for _, value := range attribute.Values() {
+		r.Add(n.line, value.With(facts), context)
 	}
 }

@@ -1,4 +1,4 @@
-package misp
+package misp_test
 
 import (
 	"fmt"
@@ -6,9 +6,10 @@ import (
 	"testing"
 
 	"terraform-provider-threatintel/internal/indicator/tlp"
-	"terraform-provider-threatintel/internal/intake/finding"
-	"terraform-provider-threatintel/internal/intake/finding/findingtest"
-	"terraform-provider-threatintel/internal/intake/holdback"
+	"terraform-provider-threatintel/internal/intake"
+	"terraform-provider-threatintel/internal/intake/format/misp"
+	"terraform-provider-threatintel/internal/intake/record"
+	"terraform-provider-threatintel/internal/testsupport/readtest"
 	"terraform-provider-threatintel/internal/testsupport/samples"
 )
 
@@ -24,10 +25,10 @@ func list(attributes ...string) string {
 
 func event(members string) string { return `{"Event": {"info": "A campaign", ` + members + `}}` }
 
-func mustParse(t *testing.T, text string) finding.Document {
+func mustParse(t *testing.T, text string) *record.Document {
 	t.Helper()
-	document, err := Parse([]byte(text))
-	if err != nil || !Recognise([]byte(text)) {
+	document, err := misp.Parse([]byte(text))
+	if err != nil || !misp.Recognise([]byte(text)) {
 		t.Fatalf("%s is not read, or not recognised: %v", text, err)
 	}
 	return document
@@ -69,8 +70,10 @@ var (
 				attribute("vulnerability", "cve-2024-3400", `"to_ids": 0`)),
 			"a.example CVE-2024-3400 not_for_detection(b.example)",
 		},
-		"the flag unused": {list(attribute("domain", "a.example", `"to_ids": false`)), "a.example"},
-		"deleted":         {list(attribute("domain", "a.example", `"deleted": true`)), "withdrawn(a.example)"},
+		"the flag unused":  {list(attribute("domain", "a.example", `"to_ids": false`)), "unflagged(a.example)"},
+		"a cleared event":  {list(attribute("domain", "a.example", `"Tag": ["c2"]`)) + `, "Tag": ["x", "false-positive"]`, "benign(a.example)"},
+		"a cleared object": {`"Object": [{"comment": "Do not block", ` + list(domain) + `}]`, "benign(a.example)"},
+		"deleted":          {list(attribute("domain", "a.example", `"deleted": true`)), "withdrawn(a.example)"},
 		"a deleted object": {
 			`"Object": [{` + list(attribute("domain", "a.example", `"deleted": false`)) + `, "deleted": "1"}]`, "withdrawn(a.example)",
 		},
@@ -92,9 +95,9 @@ var (
 
 func TestEvents(t *testing.T) {
 	for name, test := range events {
-		document := mustParse(t, event(test.members))
-		if got := findingtest.Summary(t, holdback.Policy{}, document); got != test.want || document.TLP != tlp.Unmarked {
-			t.Errorf("%s gives %q, marked %q; want %q", name, got, document.TLP, test.want)
+		text := event(test.members)
+		if got, marking := readtest.Summary(t, text), readtest.Read(t, text).TLP; got != test.want || marking != tlp.Unmarked {
+			t.Errorf("%s gives %q, marked %q; want %q", name, got, marking, test.want)
 		}
 	}
 }
@@ -107,7 +110,7 @@ func TestWrappers(t *testing.T) {
 		`{"response": {` + list(attribute("domain", "a.example", `"Event": {"info": "x"}, "Object": {"name": "url"}`)) + `}}`,
 		`{"response": [{"Object": {` + list(domain) + `}}]}`,
 	} {
-		if got := findingtest.Summary(t, holdback.Policy{}, mustParse(t, text)); got != "a.example" {
+		if got := readtest.Summary(t, text); got != "a.example" {
 			t.Errorf("%s gives %q", text, got)
 		}
 	}
@@ -124,14 +127,31 @@ func TestMarkings(t *testing.T) {
 		list(attribute("mutex", "m", `"Tag": [{"name": "tlp:amber"}]`)):      tlp.Amber,
 		list(attribute("md5", md5, `"deleted": true, "comment": "TLP=RED"`)): tlp.Red,
 	} {
-		if got := mustParse(t, event(members)).TLP; got != want {
+		if got := readtest.Read(t, event(members)).TLP; got != want {
 			t.Errorf("%s is %q, want %q", members, got, want)
 		}
 	}
 }
 
+func TestWhatAValueInherits(t *testing.T) {
+	const green, rated = `"Tag": ["tlp:green"]`, `"Tag": ["tlp:red", "misp:confidence-level=\"rarely-confident\""]`
+	for text, want := range map[string]string{
+		event(list(attribute("domain", "a.example", `"comment": "C2"`)) + "," + green):          "A campaign|C2|GREEN|0 false",
+		event(list(attribute("domain", "a.example", rated)) + "," + green):                      "A campaign||RED|25 true",
+		event(list(domain, attribute("domain", "b.example", rated)) + "," + green):              "A campaign||GREEN|0 false",
+		event(list(domain)+","+green) + event(list()+","+rated):                                 "A campaign||GREEN|0 false",
+		event(list(domain, attribute("comment", "All TLP:AMBER")) + "," + green):                "A campaign||AMBER|0 false",
+		`{` + list(attribute("domain", "a.example", `"Event": {"info": "E", `+rated+`}`)) + `}`: "E||RED|25 true",
+	} {
+		c := readtest.Read(t, text).Records[0].Context
+		if got := fmt.Sprintf("%s|%s|%s|%d %t", c.Heading, c.Remark, c.TLP, c.Confidence, c.Rated); got != want {
+			t.Errorf("%s gives %s, want %s", text, got, want)
+		}
+	}
+}
+
 func TestAValueHasItsOwnLine(t *testing.T) {
-	values := mustParse(t, event("\r\n"+list(domain, attribute("mutex", "m", "\n\"x\": null")))).Values
+	values := mustParse(t, event("\r\n"+list(domain, attribute("mutex", "m", "\n\"x\": null")))).Records
 	if len(values) != 2 || values[0].Line != 2 || values[1].Line != 4 {
 		t.Errorf("got %+v, want lines 2 and 4", values)
 	}
@@ -139,12 +159,13 @@ func TestAValueHasItsOwnLine(t *testing.T) {
 
 func TestErrors(t *testing.T) {
 	for text, want := range map[string]string{
-		"{\"Event\":\n{" + list(domain):  "line 2: malformed JSON: the document ends too early",
-		event(list(domain)) + "\n]":      "line 2: malformed JSON",
-		`{"x": {` + list(domain) + `}}`:  "not a MISP export",
-		strings.Repeat(`{"Event":`, 300): "limit of 256 levels",
+		"{\"Event\":\n{" + list(domain):                           "line 2: malformed JSON: the document ends too early",
+		event(list(domain)) + "\n]":                               "line 2: malformed JSON",
+		`{"x": {` + list(domain) + `}}`:                           "not a MISP export",
+		`{"00000001-0000-4000-8000-000000000000": {"info": "x"}}`: "manifest",
+		strings.Repeat(`{"Event":`, 300):                          "limit of 256 levels",
 	} {
-		if _, err := Parse([]byte(text)); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "example") {
+		if _, err := misp.Parse([]byte(text)); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "example") {
 			t.Errorf("%.80s gives %v, want %q", text, err, want)
 		}
 	}
@@ -152,7 +173,7 @@ func TestErrors(t *testing.T) {
 
 func TestOtherJSONIsNotRecognised(t *testing.T) {
 	for _, text := range []string{`[{"Event": "login", "Attribute": "x"}]`, `{"type": "bundle"}`, `# "Attribute": [`} {
-		if Recognise([]byte(text)) {
+		if misp.Recognise([]byte(text)) {
 			t.Errorf("%s is taken for MISP", text)
 		}
 	}
@@ -161,7 +182,7 @@ func TestOtherJSONIsNotRecognised(t *testing.T) {
 func TestIsType(t *testing.T) {
 	for name, want := range map[string]bool{"ip-dst|port": true, "SHA256": true, "email-src": true, "text": true, "ipv4": false,
 		"": false} {
-		if IsType(name) != want {
+		if misp.IsType(name) != want {
 			t.Errorf("IsType(%q) is not %v", name, want)
 		}
 	}
@@ -169,17 +190,20 @@ func TestIsType(t *testing.T) {
 
 func TestPublishedEvents(t *testing.T) {
 	for name, want := range map[string]string{
-		"eset/signsight-signsight-misp-event.json":                    "9 keys, map[reference:1]",
-		"eset/turla-misp-turla-comrat-v4-event.json":                  "31 keys, map[reference:1 unsupported:5]",
-		"eset/turla-misp-turla-crutch-event.json":                     "9 keys, map[reference:1 unsupported:7]",
-		"eset/turla-misp-turla-wateringhole-armenia-event.json":       "14 keys, map[reference:1]",
+		"eset/signsight-signsight-misp-event.json":                    "0 keys, map[reference:1 unflagged:9]",
+		"eset/turla-misp-turla-comrat-v4-event.json":                  "0 keys, map[reference:1 unflagged:31 unsupported:5]",
+		"eset/turla-misp-turla-crutch-event.json":                     "0 keys, map[reference:1 unflagged:9 unsupported:7]",
+		"eset/turla-misp-turla-wateringhole-armenia-event.json":       "0 keys, map[reference:1 unflagged:14]",
 		"infobloxopen/misp-0dbb179a-1c8c-4e7c-a264-2440414dbac8.json": "23 keys, map[]",
 		"infobloxopen/misp-aacc7574-34ba-40fa-b39c-b682cea1387b.json": "28 keys, map[]",
 		"infobloxopen/misp-bf89f592-eaf5-4e0e-b4dc-b0003f3e437d.json": "56 keys, map[]",
 	} {
-		result, err := holdback.Policy{}.Apply(mustParse(t, string(samples.Read(t, "ioc-files/"+name))))
-		if got := fmt.Sprintf("%d keys, %v", len(result.Keys), holdback.Counts(result.Held)); got != want || err != nil {
-			t.Errorf("%s gives %s, %v; want %s", name, got, err, want)
+		file, held := readtest.Read(t, string(samples.Read(t, "ioc-files/"+name))), map[intake.Reason]int{}
+		for _, each := range file.Held {
+			held[each.Rule.Reason]++
+		}
+		if got := fmt.Sprintf("%d keys, %v", len(file.Keys), held); got != want {
+			t.Errorf("%s gives %s; want %s", name, got, want)
 		}
 	}
 }
@@ -190,9 +214,9 @@ func FuzzParse(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		text += "\n" + event(`"Tag": [{"name": "tlp:red"}]`)
-		if document, err := Parse([]byte("\ufeff" + text)); err == nil {
-			findingtest.CheckSound(t, text, document)
-			if document.TLP != tlp.Red {
+		if document, err := misp.Parse([]byte("\ufeff" + text)); err == nil {
+			readtest.CheckSound(t, text, document)
+			if document.PartTLP != tlp.Red {
 				t.Errorf("a late marking reads as %q", document.TLP)
 			}
 		}

@@ -5,16 +5,16 @@ import (
 	"strings"
 
 	"terraform-provider-threatintel/internal/indicator"
-	"terraform-provider-threatintel/internal/intake/typed"
+	"terraform-provider-threatintel/internal/intake/field"
 )
 
 var (
 	// keyTypes give keys, as do the hashes.
-	keyTypes = map[string]typed.Reader{
-		"ip-src": typed.Address, "ip-dst": typed.Address, "ip": typed.Address,
-		"domain": typed.Host, "hostname": typed.Host, "onion-address": typed.Host,
-		"url": typed.Host, "uri": typed.Host, "link": typed.Host,
-		"vulnerability": typed.CVE,
+	keyTypes = map[string]field.Reader{
+		"ip-src": field.Address, "ip-dst": field.Address, "ip": field.Address,
+		"domain": field.Host, "hostname": field.Host, "onion-address": field.Host,
+		"url": field.Host, "uri": field.Host, "link": field.Host,
+		"vulnerability": field.CVE,
 	}
 
 	// textTypes are free text, in which people sometimes put an indicator.

@@ -1,9 +1,11 @@
-package stix
+package stix_test
 
 import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"terraform-provider-threatintel/internal/intake/format/stix"
 )
 
 func repeat(count int, format string) string {
@@ -37,7 +39,7 @@ func BenchmarkParse(b *testing.B) {
 				b.SetBytes(int64(len(data)))
 				b.ReportAllocs()
 				for b.Loop() {
-					if _, err := Parse(data); err != nil {
+					if _, err := stix.Parse(data); err != nil {
 						b.Fatal(err)
 					}
 				}

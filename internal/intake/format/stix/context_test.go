@@ -1,4 +1,4 @@
-package stix
+package stix_test
 
 import (
 	"encoding/json"
@@ -7,21 +7,18 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
-	"terraform-provider-threatintel/internal/intake/finding/findingtest"
-	"terraform-provider-threatintel/internal/intake/holdback"
+	"terraform-provider-threatintel/internal/intake/format/stix"
+	"terraform-provider-threatintel/internal/testsupport/readtest"
 	"terraform-provider-threatintel/internal/testsupport/samples"
 )
-
-var in2026 = holdback.Policy{ValidAt: time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)}
 
 type outcome struct{ text, want string }
 
 func checkOutcomes(t *testing.T, wrap func(string) string, outcomes map[string]outcome) {
 	t.Helper()
 	for name, test := range outcomes {
-		if got := findingtest.Summary(t, in2026, mustParse(t, wrap(test.text))); got != test.want {
+		if got := readtest.Summary(t, wrap(test.text)); got != test.want {
 			t.Errorf("%s gives %q, want %q", name, got, test.want)
 		}
 	}
@@ -91,7 +88,7 @@ var (
 			join(aLink, observed(`"labels": ["misp:type=\"url\""]`), indicatorOf(1, "b.example", `"labels": ["misp:to_ids=\"True\""]`)),
 			"b.example not_for_detection(http://a.example/x)",
 		},
-		"to_ids unused": {join(aLink, observed(`"labels": ["misp:type=\"url\"", "misp:to_ids=\"False\""]`)), "http://a.example/x"},
+		"to_ids unused": {join(aLink, observed(`"labels": ["misp:type=\"url\""]`)), "unflagged(http://a.example/x)"},
 		"MISP's own objects": {
 			join(`{"type": "x-misp-attribute", "x_misp_type": "text", "x_misp_value": "a[.]example"}`,
 				`{"type": "x-misp-object", "x_misp_attributes": [{"type": "ip-dst", "value": "192.0.2.1", "to_ids": true}]}`),
@@ -169,16 +166,20 @@ func TestSharedCases(t *testing.T) {
 	read := 0
 	for name, want := range cases {
 		data := samples.Read(t, "../cases/"+name)
-		if !Recognise(data) {
+		if !stix.Recognise(data) {
 			continue
 		}
 		read++
-		result := sorted(mustParse(t, string(data)))
+		result := readtest.Read(t, string(data))
 		var keys []string
 		for _, key := range result.Keys {
 			keys = append(keys, string(key.Type)+" "+key.Value)
 		}
-		if held := holdback.Counts(result.Held); !slices.Equal(keys, want.Keys) || !maps.Equal(held, want.Held) {
+		held := map[string]int{}
+		for _, each := range result.Held {
+			held[string(each.Rule.Reason)]++
+		}
+		if !slices.Equal(keys, want.Keys) || !maps.Equal(held, want.Held) {
 			t.Errorf("%s gives %v and %v, want %v", name, keys, held, want)
 		}
 	}
@@ -194,7 +195,7 @@ func TestRecognise(t *testing.T) {
 		`[{"id": "indicator--1", "type": "domain"}]`:                           false,
 		`{"Event": {}}`: false, "[2001:db8::1]": false, "<ioc/>": false, "": false,
 	} {
-		if Recognise([]byte(text)) != want {
+		if stix.Recognise([]byte(text)) != want {
 			t.Errorf("Recognise(%s) is not %v", text, want)
 		}
 	}

@@ -6,53 +6,65 @@ import (
 	"strings"
 
 	"terraform-provider-threatintel/internal/base/jsonwalk"
-	"terraform-provider-threatintel/internal/intake/finding"
-	"terraform-provider-threatintel/internal/intake/typed"
+	"terraform-provider-threatintel/internal/intake/field"
+	"terraform-provider-threatintel/internal/intake/record"
 )
 
 const listDelimiter = "##comma##"
 
-// field is the text of a CybOX field, and how it is meant.
-type field struct {
+// content is the text of a CybOX field, and how it is meant.
+type content struct {
 	text  string
 	line  int
 	scope *scope
 	comparison
 }
 
-func (e *element) field(text []byte) field { return field{string(text), e.line, e.scope, e.comparison} }
+func (e *element) content(text []byte) content {
+	return content{string(text), e.line, e.scope, e.comparison}
+}
 
 var (
-	netmask       = typed.Unsupported("is a network mask")
-	oneURLOrMany  = typed.Bad("may be one URL or several; separate URLs with ##comma##")
-	testMechanism = typed.Unsupported("is a rule for another tool")
+	netmask       = field.Refusing("is a network mask", record.OtherKind)
+	oneURLOrMany  = field.Refusing("may be one URL or several; separate URLs with ##comma##", record.NearMiss)
+	testMechanism = field.Refusing("is a rule for another tool", record.OtherKind)
 )
 
 // readValue reads an element that has closed, and reports whether its text was an indicator.
 func (r *xmlReader) readValue(e, parent *element, text []byte) bool {
 	switch name := e.name.Local; {
 	case name == "Address_Value" && (parent.isNetmask || parent.name.Local == "Subnet_Mask"):
-		r.addList(e.field(text), netmask, true)
+		r.addList(e.content(text), netmask, true)
 	case name == "Address_Value":
-		r.addList(e.field(text), typed.Address, true)
+		r.addList(e.content(text), field.Address, true)
 	case name == "Hostname_Value":
-		r.addList(e.field(text), typed.Host, true)
+		r.addList(e.content(text), field.Host, true)
 	case name == "CVE_ID":
-		r.addList(e.field(text), typed.CVE, true)
+		r.addList(e.content(text), field.CVE, true)
 	case name == "Value" && (r.kindOf(e.name.Space)|parent.kind)&uriObject != 0:
-		r.addURIs(e, parent, e.field(text))
+		r.addURIs(e, parent, e.content(text))
 	case name == "Value" && (r.kindOf(e.name.Space)|parent.kind)&domainObject != 0:
-		r.addList(e.field(text), typed.Host, true)
+		r.addList(e.content(text), field.Host, true)
 	case name == "Simple_Hash_Value":
-		parent.digests = append(parent.digests, e.field(text))
+		if len(parent.digests) <= field.MaxValues {
+			parent.digests = append(parent.digests, e.content(text))
+		}
 	case name == "Hash":
-		read := typed.Hash(e.algorithm, r.hashesAFile(parent, r.ancestor(2)))
+		read := field.Hash(e.algorithm, r.hashesAFile(parent, r.ancestor(2)))
 		for _, digest := range e.digests {
 			r.addList(digest, read, true)
 		}
 	default:
 		r.readOtherKind(e, parent, text)
 		return false
+	}
+	switch {
+	case e.excludes():
+		e.subjects |= field.AboutOther
+	case strings.Contains(e.name.Local, "Hash"):
+		e.subjects |= field.AboutFile
+	default:
+		e.subjects |= field.AboutEndpoint
 	}
 	return true
 }
@@ -63,7 +75,12 @@ func (r *xmlReader) readOtherKind(e, parent *element, text []byte) {
 	case e.name.Local == "Rule":
 		r.add(e.scope, e.line, string(text), testMechanism)
 	case e.name.Local == "Properties" && r.fields == e.fieldsBefore:
-		r.add(e.scope, e.first.Line, e.first.Text, typed.Other)
+		r.add(e.scope, e.first.Line, e.first.Text, field.Other)
+		if e.kind&fileObject != 0 {
+			e.subjects |= field.AboutFile
+		} else if e.first.Text != "" && !strings.Contains(e.schemaType, "Port") {
+			e.subjects |= field.AboutOther
+		}
 	case !e.inProperties || parent.first.Text != "":
 	case e.first.Text != "":
 		parent.first = e.first
@@ -78,33 +95,37 @@ func (r *xmlReader) hashesAFile(list, owner *element) bool {
 		((r.kindOf(list.name.Space)|owner.kind)&fileObject != 0 || owner.name.Local == "Properties" && owner.schemaType == "")
 }
 
-func (r *xmlReader) addURIs(e, parent *element, uris field) {
+func (r *xmlReader) addURIs(e, parent *element, uris content) {
 	switch {
 	case parent.isDomain:
-		r.addList(uris, typed.Host, true)
+		r.addList(uris, field.Host, true)
 	case r.mayBeCommaList(uris):
 		r.addList(uris, oneURLOrMany, false)
 	case e.relationship.cites:
-		uris.scope = &scope{parent: uris.scope, standing: standing{context: finding.Reference}}
+		uris.scope = &scope{parent: uris.scope, standing: standing{facts: record.Cited}}
 		fallthrough
 	default:
-		r.addList(uris, typed.Host, false)
+		r.addList(uris, field.Host, false)
 	}
 }
 
 // mayBeCommaList spots STIX 1.0's way of listing URLs. A URL never splits on a comma, yet the whole would be a false key.
-func (r *xmlReader) mayBeCommaList(uris field) bool {
+func (r *xmlReader) mayBeCommaList(uris content) bool {
 	first, _, found := strings.Cut(uris.text, ",http")
 	return found && !strings.ContainsAny(first, "?#") && uris.applyCondition != "" && strings.HasPrefix(r.Version, "1.0")
 }
 
 // addList adds each value of a CybOX list. Plain commas also divide the kinds of value that cannot hold one.
-func (r *xmlReader) addList(list field, read typed.Reader, plainCommas bool) {
+func (r *xmlReader) addList(list content, read field.Reader, plainCommas bool) {
 	if r.fields++; list.excludes() {
 		return
 	}
-	if !list.isExact() {
-		r.add(list.scope, list.line, list.text, typed.Partial)
+	switch strings.ToLower(list.condition) {
+	case "", "equals":
+	case "contains", "startswith", "endswith":
+		read = read.InPart()
+	default:
+		r.add(list.scope, list.line, list.text, field.Partial)
 		return
 	}
 	for item := range strings.SplitSeq(list.text, cmp.Or(list.delimiter, listDelimiter)) {

@@ -7,12 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"strings"
 
 	"terraform-provider-threatintel/internal/base/jsonwalk"
 	"terraform-provider-threatintel/internal/base/textcode"
 	"terraform-provider-threatintel/internal/base/xmlwalk"
-	"terraform-provider-threatintel/internal/intake/finding"
+	"terraform-provider-threatintel/internal/intake/record"
 )
 
 var (
@@ -35,28 +34,13 @@ func Recognise(text []byte) bool {
 }
 
 // Parse reads a STIX 1 or 2 file. Its errors quote no value, since the file may be marked.
-func Parse(data []byte) (finding.Document, error) {
-	if len(data) > finding.MaxSize {
-		return finding.Document{}, finding.ErrTooLarge
-	}
-	return parse(data)
-}
-
-// ParseText is Parse for text that is already UTF-8, whatever its XML declaration says.
-func ParseText(text string) (finding.Document, error) {
-	if len(text) > finding.MaxSize {
-		return finding.Document{}, finding.ErrTooLarge
-	}
-	return parse([]byte(textcode.ByteOrderMark + strings.TrimPrefix(text, textcode.ByteOrderMark)))
-}
-
-func parse(data []byte) (finding.Document, error) {
+func Parse(data []byte) (*record.Document, error) {
 	text := textcode.Decode(data)
 	switch start := bytes.TrimSpace(text); {
 	case len(start) == 0:
-		return finding.Document{}, errors.New("not STIX: it is empty")
+		return nil, errors.New("not STIX: it is empty")
 	case bytes.Contains(start[:min(len(start), 2)], []byte{0}):
-		return finding.Document{}, errors.New("line 1: it holds NUL bytes; save it as UTF-8, or as UTF-16 with a byte-order mark")
+		return nil, errors.New("line 1: it holds NUL bytes; save it as UTF-8, or as UTF-16 with a byte-order mark")
 	case start[0] == '<':
 		return parseXML(data)
 	case jsonwalk.Starts(start) && isPackageJSON(start):
@@ -64,7 +48,7 @@ func parse(data []byte) (finding.Document, error) {
 	case jsonwalk.Starts(start):
 		return parseJSON(text)
 	}
-	return finding.Document{}, errors.New("not STIX: line 1 starts neither XML (STIX 1) nor JSON (STIX 2)")
+	return nil, errors.New("not STIX: line 1 starts neither XML (STIX 1) nor JSON (STIX 2)")
 }
 
 func wrongRoot(root string) error {

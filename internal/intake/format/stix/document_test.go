@@ -1,4 +1,4 @@
-package stix
+package stix_test
 
 import (
 	"encoding/json"
@@ -12,10 +12,14 @@ import (
 	"golang.org/x/text/encoding/japanese"
 	"golang.org/x/text/encoding/unicode"
 
+	"terraform-provider-threatintel/internal/base/jsonwalk"
 	"terraform-provider-threatintel/internal/base/textcode"
 	"terraform-provider-threatintel/internal/indicator"
-	"terraform-provider-threatintel/internal/intake/finding"
-	"terraform-provider-threatintel/internal/intake/holdback"
+	"terraform-provider-threatintel/internal/intake"
+	"terraform-provider-threatintel/internal/intake/field"
+	"terraform-provider-threatintel/internal/intake/format/stix"
+	"terraform-provider-threatintel/internal/intake/record"
+	"terraform-provider-threatintel/internal/testsupport/readtest"
 	"terraform-provider-threatintel/internal/testsupport/samples"
 )
 
@@ -27,21 +31,28 @@ const (
 // reading is a document with the values of its keys and of what it skips, each joined by spaces.
 type reading struct{ text, keys, skipped string }
 
-func mustParse(t *testing.T, text string) finding.Document {
+func mustParse(t *testing.T, text string) *record.Document {
 	t.Helper()
-	document, err := Parse([]byte(text))
+	document, err := stix.Parse([]byte(text))
 	if err != nil {
 		t.Fatalf("%v in %s", err, text)
 	}
 	return document
 }
 
-func summarise(document finding.Document) (keys, skipped string) {
+// parseText reads text that is UTF-8 already, whatever it declares.
+func parseText(text string) (*record.Document, error) {
+	return stix.Parse([]byte(textcode.ByteOrderMark + strings.TrimPrefix(text, textcode.ByteOrderMark)))
+}
+
+func summarise(t *testing.T, text string) (keys, skipped string) {
+	t.Helper()
+	file := readtest.Read(t, text)
 	var keyValues, skippedValues []string
-	for _, key := range sorted(document).Keys {
+	for _, key := range file.Keys {
 		keyValues = append(keyValues, key.Value)
 	}
-	for _, item := range sorted(document).Held {
+	for _, item := range file.Held {
 		skippedValues = append(skippedValues, item.Text())
 	}
 	return strings.Join(keyValues, " "), strings.Join(skippedValues, " ")
@@ -51,7 +62,7 @@ func checkReadings(t *testing.T, wrap func(string) string, readings map[string]r
 	t.Helper()
 	for name, want := range readings {
 		t.Run(name, func(t *testing.T) {
-			if keys, skipped := summarise(mustParse(t, wrap(want.text))); keys != want.keys || skipped != want.skipped {
+			if keys, skipped := summarise(t, wrap(want.text)); keys != want.keys || skipped != want.skipped {
 				t.Errorf("keys %q, skipped %q; want %q, %q", keys, skipped, want.keys, want.skipped)
 			}
 		})
@@ -67,7 +78,13 @@ func TestPublicSamplesGiveTheirListedKeys(t *testing.T) {
 		if !strings.HasPrefix(name, "stix") {
 			continue
 		}
-		if got := sorted(mustParse(t, string(samples.Read(t, name)))).Keys; !slices.Equal(got, indicator.Merge(want)) {
+		var got []indicator.Key
+		for _, each := range mustParse(t, string(samples.Read(t, name))).Records {
+			if each.IsKey() && !each.Facts.Has(record.Conditional|record.OfVictim|record.Withdrawn) {
+				got = append(got, each.Key)
+			}
+		}
+		if got = indicator.Sort(got); !slices.Equal(got, indicator.Merge(want)) {
 			t.Errorf("%s gives %v, want %v", name, got, want)
 		}
 	}
@@ -134,8 +151,8 @@ func TestEncodings(t *testing.T) {
 		if text := textcode.Text([]byte(encoded)); text != test.text {
 			t.Errorf("%.45s in %v has the text %q", test.text, test.encoding, text)
 		}
-		fromText, err := ParseText("\ufeff" + test.text)
-		if keys, _ := summarise(fromBytes); keys != url || err != nil || !reflect.DeepEqual(fromBytes, fromText) {
+		fromText, err := parseText("\ufeff" + test.text)
+		if keys, _ := summarise(t, encoded); keys != url || err != nil || !reflect.DeepEqual(fromBytes, fromText) {
 			t.Errorf("%.45s in %v gives %v, and as text %v, %v", test.text, test.encoding, fromBytes, fromText, err)
 		}
 	}
@@ -165,13 +182,13 @@ func TestErrorsGiveTheLineAndQuoteNothing(t *testing.T) {
 		`<!DOCTYPE a [<!ENTITY e "marked">]><STIX_Package>&e;</STIX_Package>`:            "never expanded",
 		`<!DOCTYPE a [<!ENTITY e SYSTEM "marked.txt">]><STIX_Package>&e;</STIX_Package>`: "never expanded",
 
-		stixPackage(strings.Repeat("<a>", finding.MaxDepth)):                              "limit of 256 levels",
-		strings.Repeat("[", finding.MaxDepth+1) + strings.Repeat("]", finding.MaxDepth+1): "limit of 256 levels",
-		bundle(withPattern(strings.Repeat("(", finding.MaxDepth+1))):                      "limit of 256 levels",
-		strings.Repeat("[", 1<<20):                                                        "limit of 256 levels",
-		strings.Repeat(" ", finding.MaxSize+1):                                            "limit of 64 MiB",
+		stixPackage(strings.Repeat("<a>", jsonwalk.MaxDepth)):                               "limit of 256 levels",
+		strings.Repeat("[", jsonwalk.MaxDepth+1) + strings.Repeat("]", jsonwalk.MaxDepth+1): "limit of 256 levels",
+		strings.Repeat("[", 1<<20):                                                                 "limit of 256 levels",
+		bundle(strings.Repeat("{},", jsonwalk.MaxContainers) + "{}"):                               "limit of 2 million",
+		bundle(withPattern("[file:name IN (" + strings.Repeat("'a',", field.MaxValues) + "'a')]")): "limit of 1000000 values",
 	} {
-		_, err := Parse([]byte(text))
+		_, err := stix.Parse([]byte(text))
 		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "marked") {
 			t.Errorf("%.60q gives %v, want %q", text, err, want)
 		}
@@ -187,7 +204,7 @@ func TestAWrongRootIsNamed(t *testing.T) {
 		`{"objects": [{"a": 1}]}`:          `no "type"`,
 		`["192.0.2.1"]`:                    "array",
 	} {
-		_, err := ParseText(text)
+		_, err := parseText(text)
 		if err == nil || !strings.HasPrefix(err.Error(), "not STIX: the root is") || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gives %v, want the root %s", text, err, want)
 		}
@@ -199,8 +216,8 @@ func TestSkippedValuesHaveALineAndADiscreetReason(t *testing.T) {
 		Line          int32
 		Value, Reason string
 	}
-	same := func(got holdback.Held, want Skipped) bool {
-		return want == Skipped{got.Line, got.Text(), got.Detail.Refusal.Reason}
+	same := func(got intake.Held, want Skipped) bool {
+		return want == Skipped{got.Line, got.Text(), got.Refusal.Reason}
 	}
 	want := []Skipped{
 		{2, "192.0.2.010", "has leading zeros that make it ambiguous"},
@@ -210,7 +227,7 @@ func TestSkippedValuesHaveALineAndADiscreetReason(t *testing.T) {
 		stixPackage("\n" + address("", want[0].Value) + "\r\n\n" + address("", want[1].Value)),
 		bundle("\n" + observable("ipv4-addr", want[0].Value) + ",\r\n\n" + withPattern("[ipv4-addr:value = '192.0.2.0/24']")),
 	} {
-		if got := sorted(mustParse(t, text)).Held; !slices.EqualFunc(got, want, same) {
+		if got := readtest.Read(t, text).Held; !slices.EqualFunc(got, want, same) {
 			t.Errorf("%s skips %v", text, got)
 		}
 	}
@@ -223,14 +240,8 @@ func TestASkippedValueHasItsOwnReason(t *testing.T) {
 		uri("", "192.0.2.0/24"):            "is a CIDR block",
 		tag("Hostname_Value", "", "desk7"): "is a name with no domain",
 	} {
-		if got := sorted(mustParse(t, stixPackage(body))).Held; len(got) != 1 || !strings.HasPrefix(got[0].Detail.Refusal.Reason, want) {
+		if got := readtest.Read(t, stixPackage(body)).Held; len(got) != 1 || !strings.HasPrefix(got[0].Refusal.Reason, want) {
 			t.Errorf("%s skips %v, want %q", body, got, want)
 		}
 	}
-}
-
-// sorted is what the default policy makes of a document.
-func sorted(document finding.Document) holdback.Result {
-	result, _ := holdback.Policy{HoldBadValues: true}.Apply(document)
-	return result
 }

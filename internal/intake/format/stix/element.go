@@ -9,6 +9,7 @@ import (
 
 	"terraform-provider-threatintel/internal/base/jsonwalk"
 	"terraform-provider-threatintel/internal/base/xmlwalk"
+	"terraform-provider-threatintel/internal/intake/field"
 )
 
 // element is an open XML element.
@@ -31,14 +32,20 @@ type element struct {
 
 	// A Hash collects its children, since their order is not reliable.
 	algorithm string
-	digests   []field
+	digests   []content
 	// first is the first text in an object's properties.
 	first jsonwalk.Field
 	// end is when a window of validity closes, and hasWindow says that an indicator has had one.
 	end       time.Time
 	hasWindow bool
-	// A Confidence may say that it stands for MISP's to_ids, which is true if it is high.
-	isIDSFlag, isHigh bool
+	// A Confidence may say that it stands for MISP's to_ids, which is true if its rating is high.
+	isIDSFlag bool
+	rating    string
+	// subjects is what the conditions inside it are about, and members how many observables it joins.
+	subjects field.Subjects
+	members  int
+	// outerMarked is the reader's marked scope outside the element.
+	outerMarked *scope
 }
 
 // relationship is what the nearest Relationship element says about the objects beside it.
@@ -47,7 +54,7 @@ type relationship struct{ withdraws, cites bool }
 // attributes are read once for each element, since it may have very many of them and very many children.
 type attributes struct {
 	id, idref, version, declaredVersion, schemaType string
-	negated, isNetmask, isDomain                    bool
+	negated, isNetmask, isDomain, isAnd             bool
 	comparison
 }
 
@@ -73,6 +80,8 @@ func (a *attributes) readAttributes(all []xml.Attr) {
 			a.declaredVersion = value
 		case "negate":
 			a.negated = xmlwalk.IsTrue(value)
+		case "operator":
+			a.isAnd = strings.EqualFold(value, "AND")
 		case "category":
 			a.isNetmask = strings.HasSuffix(value, "netmask")
 		case "type":
@@ -91,12 +100,7 @@ func (a *attributes) readAttributes(all []xml.Attr) {
 
 // excludes reports whether the text is what an observable must not be.
 func (c comparison) excludes() bool {
-	return strings.EqualFold(c.applyCondition, "NONE") || !c.isExact() && strings.HasPrefix(strings.ToLower(c.condition), "doesnot")
-}
-
-// isExact reports whether the text is the values themselves, and no pattern or range.
-func (c comparison) isExact() bool {
-	return c.condition == "" || strings.EqualFold(c.condition, "Equals")
+	return strings.EqualFold(c.applyCondition, "NONE") || strings.HasPrefix(strings.ToLower(c.condition), "doesnot")
 }
 
 // objectKind is a set of the kinds of CybOX object whose fields have common names, such as Value.

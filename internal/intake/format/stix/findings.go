@@ -3,76 +3,76 @@ package stix
 import (
 	"terraform-provider-threatintel/internal/indicator"
 	"terraform-provider-threatintel/internal/indicator/tlp"
-	"terraform-provider-threatintel/internal/intake/finding"
-	"terraform-provider-threatintel/internal/intake/typed"
+	"terraform-provider-threatintel/internal/intake/field"
+	"terraform-provider-threatintel/internal/intake/record"
 )
 
 // findings gathers what a reader meets.
 type findings struct {
-	finding.Document
+	*record.Document
 	scopes
-	runs []run
+	values []scopedValue
+	// marked is the object being read, whose markings are its own. Outside any, a marking covers the file.
+	marked *scope
 	// colours counts the markings read so far, so that a reader can tell whether a part of the document gave one.
 	colours int
 }
 
-// run says that the values since the previous run, up to the index end, are a scope's.
-type run struct {
-	scope *scope
-	end   int
+// scopedValue waits for the end of the document, when its scope's standing is known.
+type scopedValue struct {
+	record.Value
+	in   *scope
+	line int
 }
 
 func newFindings(format string) findings {
-	return findings{Document: finding.Document{Format: format}, scopes: newScopes()}
+	return findings{Document: &record.Document{Format: format}, scopes: newScopes()}
 }
 
 func (f *findings) mark(level tlp.Level) {
-	if level != tlp.Unmarked {
+	if level == tlp.Unmarked {
+		return
+	}
+	if f.colours++; f.marked == nil {
 		f.TLP = max(f.TLP, level)
-		f.colours++
+	} else {
+		f.marked.level, f.PartTLP = max(f.marked.level, level), max(f.PartTLP, level)
 	}
 }
 
-func (f *findings) add(in *scope, line int, text string, read typed.Reader) {
-	f.Values = read.Append(f.Values, text, line, 0)
-	f.assign(in)
-}
-
-// assign gives a scope the values that have none yet.
-func (f *findings) assign(in *scope) {
-	if len(f.runs) == 0 || f.runs[len(f.runs)-1].scope != in {
-		f.runs = append(f.runs, run{scope: in})
+func (f *findings) add(in *scope, line int, text string, read field.Reader) {
+	if f.isFull() {
+		return
 	}
-	f.runs[len(f.runs)-1].end = len(f.Values)
+	if value, ok := read.Read(text); ok {
+		f.addValues(in, line, value)
+	}
 }
 
-// each visits every value with its scope.
-func (f *findings) each(visit func(in *scope, value *finding.Value)) {
-	next := 0
-	for _, run := range f.runs {
-		for ; next < run.end; next++ {
-			visit(run.scope, &f.Values[next])
+func (f *findings) addValues(in *scope, line int, values ...record.Value) {
+	for _, value := range values {
+		if !f.isFull() {
+			f.values = append(f.values, scopedValue{value, in, line})
 		}
 	}
 }
 
-// document gives each value its scope's standing. It filters in place, since a large file can hold millions of values.
-func (f *findings) document() finding.Document {
-	kept := f.Values[:0]
-	f.each(func(in *scope, value *finding.Value) {
-		standing := f.settle(in, 0)
-		if standing.negated {
-			return
-		}
+func (f *findings) isFull() bool { return len(f.values) > field.MaxValues }
+
+// document gives each value its scope's standing. The title is the heading of the values that have no other.
+func (f *findings) document(title string) (*record.Document, error) {
+	if f.isFull() {
+		return nil, field.ErrTooMany
+	}
+	f.Records = make([]record.Record, 0, len(f.values))
+	for _, value := range f.values {
+		standing := f.settle(value.in, 0)
 		if value.Key.Type != indicator.URL { // Only a link can be a reference.
-			standing.context &^= finding.Reference
+			standing.facts &^= record.Cited
 		}
-		value.Context |= standing.context
-		if value.IsKey() && !standing.until.IsZero() {
-			value.Detail = &finding.Detail{ValidUntil: standing.until}
+		if !standing.negated {
+			f.Add(value.line, value.With(standing.facts), standing.context(title))
 		}
-		kept = append(kept, *value)
-	})
-	f.Values = kept
-	return f.Document
+	}
+	return f.Document, nil
 }

@@ -1,26 +1,24 @@
-package stix
+package stix_test
 
 import (
-	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
 	"terraform-provider-threatintel/internal/indicator/tlp"
-	"terraform-provider-threatintel/internal/intake/finding/findingtest"
+	"terraform-provider-threatintel/internal/intake/format/stix"
+	"terraform-provider-threatintel/internal/intake/record"
+	"terraform-provider-threatintel/internal/testsupport/readtest"
 )
 
-// checkSound requires that whatever text gives is canonical, placed within it, and the same after a byte-order mark.
+// checkSound requires that whatever text gives is canonical and placed within it.
 func checkSound(t *testing.T, text string) {
 	t.Helper()
-	document, err := ParseText(text)
+	document, err := parseText(text)
 	if err != nil {
 		return
 	}
-	findingtest.CheckSound(t, text, document)
-	marked, err := Parse([]byte("\ufeff" + strings.TrimPrefix(text, "\ufeff")))
-	if err != nil || marked.TLP != document.TLP || !reflect.DeepEqual(sorted(marked).Keys, sorted(document).Keys) {
-		t.Errorf("as text %v, as bytes %v, %v", document, marked, err)
-	}
+	readtest.CheckSound(t, text, document)
 }
 
 func FuzzSTIX1(f *testing.F) {
@@ -33,7 +31,7 @@ func FuzzSTIX1(f *testing.F) {
 	f.Fuzz(func(t *testing.T, body string) {
 		checkSound(t, body)
 		checkSound(t, stixPackage(body))
-		if document, err := ParseText(stixPackage(body + `<TLPMarking color="RED"/>`)); err == nil && document.TLP != tlp.Red {
+		if document, err := parseText(stixPackage(body + `<TLPMarking color="RED"/>`)); err == nil && max(document.TLP, document.PartTLP) != tlp.Red {
 			t.Errorf("a late marking reads as %q", document.TLP)
 		}
 	})
@@ -50,7 +48,7 @@ func FuzzSTIX2(f *testing.F) {
 		checkSound(t, objects)
 		checkSound(t, bundle(objects))
 		const red = `{"object_marking_refs": ["marking-definition--5e57c739-391a-4eb3-b6be-7d15ca92d5ed"]}`
-		if document, err := ParseText(bundle(objects + "," + red)); err == nil && document.TLP != tlp.Red {
+		if document, err := parseText(bundle(objects + "," + red)); err == nil && max(document.TLP, document.PartTLP) != tlp.Red {
 			t.Errorf("a late marking reads as %q", document.TLP)
 		}
 	})
@@ -63,9 +61,9 @@ func FuzzPattern(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		checkSound(t, bundle(withPattern(text)))
 		quoted := strings.NewReplacer(`\`, `\\`, `'`, `\'`).Replace(text)
-		document := mustParse(t, bundle(withPattern(`[file:name = '`+quoted+`' AND url:value = 'a.example']`)))
-		if keys, _ := summarise(document); keys != "a.example" {
-			t.Errorf("as a file's name, %q gives %v", text, document)
+		values := stix.PatternValues(`[file:name = '` + quoted + `' OR url:value = 'a.example']`)
+		if keys := slices.DeleteFunc(values, func(v record.Value) bool { return !v.IsKey() }); len(keys) != 1 || keys[0].Key.Value != "a.example" {
+			t.Errorf("as a file's name, %q gives %v", text, keys)
 		}
 	})
 }

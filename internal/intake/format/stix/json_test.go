@@ -1,4 +1,4 @@
-package stix
+package stix_test
 
 import (
 	"encoding/json"
@@ -64,9 +64,10 @@ func TestSTIX2(t *testing.T) { checkReadings(t, bundle, stix2Samples) }
 func TestSTIX2OutsideABundle(t *testing.T) {
 	object := observable("ipv4-addr", "192.0.2.1")
 	checkReadings(t, strings.TrimSpace, map[string]reading{
-		"one object":  {object, "192.0.2.1", ""},
-		"an array":    {"[" + object + "]", "192.0.2.1", ""},
-		"an envelope": {`{"more": false, "objects": [` + object + `]}`, "192.0.2.1", ""},
+		"one object":            {object, "192.0.2.1", ""},
+		"an array":              {"[" + object + "]", "192.0.2.1", ""},
+		"an upload to Sentinel": {`{"sourcesystem": "x", "stixobjects": [` + object + `]}`, "192.0.2.1", ""},
+		"an envelope":           {`{"more": false, "objects": [` + object + `]}`, "192.0.2.1", ""},
 	})
 }
 
@@ -85,20 +86,20 @@ var patterns = map[string]reading{
 	"a section's hash":            {`[file:extensions.'windows-pebinary-ext'.sections[*].hashes.MD5 = '` + md5Hex + `']`, "", md5Hex},
 	"references": {
 		`[network-traffic:dst_ref.type = 'domain-name' AND network-traffic:dst_ref.value = 'a.example' AND ` +
-			`network-traffic:dst_port = 443] AND ` +
-			`[domain-name:resolves_to_refs[*].value = '192.0.2.1'] AND [email-message:from_ref.value = 'b.example']`,
+			`network-traffic:dst_port = 443] OR ` +
+			`[domain-name:resolves_to_refs[*].value = '192.0.2.1'] OR [email-message:from_ref.value = 'b.example']`,
 		"192.0.2.1 a.example", "b.example",
 	},
 	"other comparisons": {
 		`[url:value != 'a.example' OR url:value <> 'a.example' OR url:value NOT = 'b.example' OR ` +
 			`url:value NOT IN ('c.example') OR url:value LIKE 'd.example' OR ` +
-			`url:value MATCHES 'e.example' OR ipv4-addr:value ISSUBSET '192.0.2.1' OR ` +
+			`url:value MATCHES 'e.example' OR ipv4-addr:value ISSUBSET '192.0.2.0/24' OR ` +
 			`ipv4-addr:value >= '192.0.2.1' OR NOT (url:value = 'f.example') OR ` +
 			`EXISTS url:value OR file:size > -7.5 OR url:value = 'g.example']`,
-		"g.example", "d.example e.example 192.0.2.1",
+		"g.example", "d.example e.example 192.0.2.0/24 192.0.2.1",
 	},
 	"qualifiers and comments": {
-		`([url:value = 'a.example'] REPEATS 2 TIMES FOLLOWEDBY ` +
+		`([url:value = 'a.example'] REPEATS 2 TIMES OR ` +
 			`/* [url:value = 'x.example'] */ [url:value = 'b.example']) WITHIN 1.5 SECONDS ` +
 			`START t'2020-01-01T00:00:00Z' STOP t'2021-01-01T00:00:00Z' // it's over`,
 		"a.example b.example", "",
@@ -117,9 +118,10 @@ func TestABrokenPatternIsSkippedWhole(t *testing.T) {
 		`[file:hashes."MD5 = '` + md5Hex + `']`,
 		`[url:value IN ('a.example'`,
 		`[url:value = 'a.example'] /*`,
+		strings.Repeat("(", 290),
 		`alert tcp 192.0.2.1 any -> any any`,
 	} {
-		if keys, skipped := summarise(mustParse(t, bundle(withPattern(pattern)))); keys != "" || skipped != pattern {
+		if keys, skipped := summarise(t, bundle(withPattern(pattern))); keys != "" || skipped != pattern {
 			t.Errorf("%.60s gives keys %q and skips %.60q", pattern, keys, skipped)
 		}
 	}

@@ -1,7 +1,7 @@
 package stix
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -29,24 +29,24 @@ var wellKnownMarkings = map[string]tlp.Level{
 // colourMembers hold the colour in an object such as "x_tlp": {"level": "amber"}.
 var colourMembers = []string{"level", "color", "colour", "value", "name"}
 
-// markingIDs maps each marking that is not well known to the line of the first reference to it, or to 0 once it is defined.
-type markingIDs map[string]int
+// markingUse is a reference to a marking that is not well known. Its definition may come later.
+type markingUse struct {
+	in *scope
+	id string
+}
 
-// undefined returns a note about the markings that are referred to and never defined, if there are any.
-func (ids markingIDs) undefined() []string {
-	count, first := 0, 0
-	for _, line := range ids {
-		if line > 0 {
-			if count++; first == 0 || line < first {
-				first = line
-			}
+// resolveMarkings gives each object the markings that it refers to, and then those of the reports and notes that list it.
+func (r *jsonReader) resolveMarkings() {
+	for _, use := range r.markingUses {
+		level, defined := r.definitions[use.id]
+		use.in.marking = use.in.with(marking{level, !defined})
+		r.Unresolved = r.Unresolved || !defined
+	}
+	for _, list := range r.lists {
+		for _, id := range list.ids {
+			r.listed[id] = listing{r.listed[id].with(list.in.marking), cmp.Or(r.listed[id].title, list.in.name)}
 		}
 	}
-	if count == 0 {
-		return nil
-	}
-	return []string{fmt.Sprintf("It refers to a marking that it does not define, first on line %d. "+
-		"Such a marking may restrict sharing: ask the publisher what it says. Number of them: %d.", first, count)}
 }
 
 // markProperty reads the marking in a string of STIX 2, if it holds one.
@@ -76,8 +76,8 @@ func (r *jsonReader) markReference(leaf jsonwalk.Field) {
 		level, _ = tlp.Parse(strings.TrimPrefix(leaf.Text, markingPrefix))
 		level = max(level, tlp.OfStatement(leaf.Text))
 	}
-	if _, seen := r.markings[leaf.Text]; level == tlp.Unmarked && !seen {
-		r.markings[leaf.Text] = leaf.Line
+	if use := (markingUse{r.marked, leaf.Text}); level == tlp.Unmarked && use != r.lastUse {
+		r.markingUses, r.lastUse = append(r.markingUses, use), use
 	}
 	r.mark(level)
 }
@@ -88,7 +88,6 @@ func wellKnownMarking(id string) tlp.Level {
 
 // markDefinition reads a definition of any shape. One that is of TLP and gives no colour counts as RED.
 func (r *jsonReader) markDefinition(o *object, coloured bool) {
-	r.markings[o.id] = 0
 	r.mark(tlp.OfStatement(o.name.Text))
 	if !tlp.NamesColour(o.definitionType) && !tlp.NamesColour(o.name.Text) {
 		return

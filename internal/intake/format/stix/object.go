@@ -5,16 +5,21 @@ import (
 	"strings"
 
 	"terraform-provider-threatintel/internal/base/jsonwalk"
+	"terraform-provider-threatintel/internal/intake/field"
 	"terraform-provider-threatintel/internal/intake/format/misp"
-	"terraform-provider-threatintel/internal/intake/typed"
+	"terraform-provider-threatintel/internal/intake/record"
 )
 
 // object holds the properties of a STIX 2 object that matter, since they come in any order.
 type object struct {
 	kind, id, specVersion, modified, validUntil string
 	patternType, definitionType, source, target string
-	comment                                     string
-	revoked, dated                              bool
+	comment, confidence, score                  string
+	// key names the object inside STIX 2.0's observed data.
+	key string
+	// sender and receiver are the ids of the two ends of some traffic.
+	sender, receiver string
+	revoked, dated   bool
 	// detail is the path of a directory, the key in a registry or the like.
 	name, value, pattern, detail jsonwalk.Field
 	digests                      []digest
@@ -26,14 +31,20 @@ type object struct {
 	definition []string
 
 	// attribute is what the labels and custom properties of MISP's export say.
-	attribute     misp.Attribute
-	attributeLine int
-	attributes    []record
+	attribute  attribute
+	attributes []attribute
 
 	// members is the scope of what "objects" holds.
 	members *scope
 	// stixMembers counts the STIX objects there, and strayLine is where it holds something that is no object.
 	stixMembers, strayLine int
+}
+
+type attribute struct {
+	misp.Attribute
+	comment string
+	toIDS   bool
+	line    int
 }
 
 type digest struct {
@@ -50,7 +61,11 @@ func (o *object) isSTIX() bool {
 func (o *object) set(member, owner, name string, leaf jsonwalk.Field) {
 	switch {
 	case member == "hashes" && owner == member:
-		o.digests = append(o.digests, digest{name, leaf})
+		if len(o.digests) <= field.MaxValues {
+			o.digests = append(o.digests, digest{name, leaf})
+		}
+	case member == "extensions" && name == "score": // OpenCTI's
+		o.score = leaf.Text
 	case member == "extensions", strings.HasSuffix(member, "definition"):
 		o.definition = append(o.definition, leaf.Text)
 	case owner == "":
@@ -93,11 +108,21 @@ func (o *object) setProperty(name string, leaf jsonwalk.Field) {
 	case "target_ref":
 		o.target = leaf.Text
 	case "x_misp_value":
-		o.attribute.Value, o.attributeLine = leaf.Text, leaf.Line
-	case "description", "x_misp_comment":
+		o.attribute.Value, o.attribute.line = leaf.Text, leaf.Line
+	case "description", "x_misp_comment", "x_opencti_description":
 		o.comment = leaf.Text
+	case "confidence":
+		o.confidence = leaf.Text
+	case "x_opencti_score":
+		o.score = leaf.Text
+	case "src_ref":
+		o.sender = leaf.Text
+	case "dst_ref":
+		o.receiver = leaf.Text
 	case "x_misp_type":
 		o.attribute.Type = leaf.Text
+	case "x_misp_category":
+		o.attribute.Category = leaf.Text
 	case "x_misp_name":
 		o.attribute.Object = leaf.Text
 	case "created_by_ref", "object_marking_refs":
@@ -108,49 +133,48 @@ func (o *object) setProperty(name string, leaf jsonwalk.Field) {
 	}
 }
 
-func (r *jsonReader) addValues(o *object, in *scope) {
+func (r *jsonReader) addObject(o *object, in *scope) {
 	for _, digest := range o.digests {
-		r.add(in, digest.Line, digest.Text, typed.Hash(digest.algorithm, isFile(o.kind)))
+		r.add(in, digest.Line, digest.Text, field.Hash(digest.algorithm, isFile(o.kind)))
 	}
 	if o.attribute.Value != "" {
-		r.addAttribute(in, o.attribute, o.attributeLine)
+		r.addValues(in, o.attribute.line, o.attribute.Values()...)
 	}
 	for _, a := range o.attributes {
-		r.addAttribute(in, misp.Attribute{
-			Type: a["type"].Text, Category: a["category"].Text, Value: a["value"].Text, Comment: a["comment"].Text,
-			Object: o.attribute.Object, Relation: a["object_relation"].Text, ToIDS: cmp.Or(a["to_ids"].Text, "false"),
-		}, a["value"].Line)
+		a.Object = o.attribute.Object
+		own := &scope{parent: in, standing: standing{facts: r.Flag(a.toIDS), remark: field.Words(a.comment)}}
+		r.addValues(own, a.line, a.Values()...)
 	}
 
 	switch read := readerOfKind(o.kind); {
 	case read != nil:
 		r.add(in, o.value.Line, o.value.Text, read)
 	case o.kind == "indicator" && (o.patternType == "" || strings.HasPrefix(strings.ToLower(o.patternType), "stix")):
-		r.addPattern(in, o.pattern)
+		r.addValues(in, o.pattern.Line, r.parser.values(o.pattern.Text)...)
 	case o.kind == "indicator":
 		r.add(in, o.pattern.Line, o.pattern.Text, otherLanguage)
 	case o.kind == "vulnerability":
-		if typed.CVE(o.name.Text).IsKey() {
-			r.add(in, o.name.Line, o.name.Text, typed.CVE)
+		if field.CVE(o.name.Text).IsKey() {
+			r.add(in, o.name.Line, o.name.Text, field.CVE)
 		}
 	case len(o.digests) == 0: // Beside a hash, a name only describes the file.
 		shown := cmp.Or(o.value, o.detail)
 		if o.kind == "file" || o.kind == "mutex" {
 			shown = o.name
 		}
-		r.add(in, shown.Line, shown.Text, typed.Other)
+		r.add(in, shown.Line, shown.Text, field.Other)
 	}
 }
 
-var otherLanguage = typed.Unsupported("is a rule in another language than STIX patterns")
+var otherLanguage = field.Refusing("is a rule in another language than STIX patterns", record.OtherKind)
 
 // readerOfKind returns the reader for the "value" of a type of observable, or nil if that is never a key.
-func readerOfKind(kind string) typed.Reader {
+func readerOfKind(kind string) field.Reader {
 	switch kind {
 	case "ipv4-addr", "ipv6-addr":
-		return typed.Address
+		return field.Address
 	case "url", "domain-name", "domain", "hostname", "x-opencti-hostname":
-		return typed.Host
+		return field.Host
 	}
 	return nil
 }

@@ -6,22 +6,32 @@ import (
 	"strings"
 
 	"terraform-provider-threatintel/internal/indicator"
-	"terraform-provider-threatintel/internal/intake/finding"
+	"terraform-provider-threatintel/internal/intake/field"
 	"terraform-provider-threatintel/internal/intake/format/misp"
-	"terraform-provider-threatintel/internal/intake/typed"
+	"terraform-provider-threatintel/internal/intake/record"
+	"terraform-provider-threatintel/internal/intake/vocabulary"
 )
 
 // listingKinds refer to objects only to list them or to remark on them, which says nothing of their standing.
 var listingKinds = []string{"report", "grouping", "note", "opinion", "sighting", "language-content"}
 
+// list is a report, a grouping or a note, with the ids of the objects that it is about.
+type list struct {
+	in  *scope
+	ids []string
+}
+
 // place gives an object's scope its standing, and ties it to the objects that it refers to.
 func (r *jsonReader) place(o *object, in *scope) {
-	in.id, in.version, in.context = o.id, o.modified, r.readLabels(o)
-	if o.validUntil != "" {
-		in.until = parseTime(o.validUntil)
+	if in.id, in.version = o.id, o.modified; o.key != "" && o.id == "" {
+		in.id = r.localPrefix + o.key
 	}
+	in.until, in.facts = parseExpiry(strings.TrimSpace(o.validUntil))
+	in.name, in.remark = field.Words(o.name.Text), field.Words(o.comment)
+	in.confidence, in.rated = field.Confidence(cmp.Or(o.confidence, o.score))
+	r.readLabels(o, in)
 	if o.revoked {
-		in.context |= finding.Withdrawn
+		in.facts |= record.Withdrawn
 		r.revoked[o.id] = o.id != "" // and with it every earlier version in the bundle
 	}
 	if o.kind != "indicator" && o.kind != "vulnerability" {
@@ -29,7 +39,7 @@ func (r *jsonReader) place(o *object, in *scope) {
 	}
 	r.addVersion(in)
 	if o.members != nil && o.kind != "" && o.kind != "bundle" && o.kind != "observed-data" {
-		o.members.context = finding.Doubtful // What an unknown type means by its objects is unknown too.
+		o.members.facts = record.Aside // What an unknown type means by its objects is unknown too.
 	}
 
 	switch {
@@ -38,60 +48,63 @@ func (r *jsonReader) place(o *object, in *scope) {
 	case o.kind == "relationship":
 		r.refer(in, o.target)
 	case !slices.Contains(listingKinds, o.kind):
-		for _, id := range o.references {
-			r.refer(in, id)
+		for _, id := range append(o.references, o.receiver) {
+			r.refer(in, r.inDocument(id))
 		}
+		if o.sender != "" { // With no receiver beside it, the sender is itself what is reported, as a scanner is.
+			r.refer(&scope{parent: in, standing: standing{facts: record.OfVictim.If(o.receiver != "")}}, r.inDocument(o.sender))
+		}
+	case o.kind == "grouping", o.kind == "note":
+		r.lists = append(r.lists, list{in, o.references})
 	case o.kind == "report":
+		r.lists = append(r.lists, list{in, o.references})
 		for _, link := range o.links {
-			if value := typed.Host(link); value.IsKey() {
+			if value := field.Host(link); value.IsKey() {
 				r.cited[value.Key.Value] = true
 			}
 		}
 	}
 }
 
-// readLabels returns what an object's labels say. MISP's export puts an attribute's type, category and to_ids among them.
-func (r *jsonReader) readLabels(o *object) (context finding.Context) {
-	fromMISP := false
+// inDocument returns the id that a reference stands for.
+func (r *jsonReader) inDocument(reference string) string {
+	if reference == "" || strings.Contains(reference, "--") {
+		return reference
+	}
+	return r.localPrefix + reference
+}
+
+// readLabels reads an object's labels. MISP's export puts an attribute's type, category and to_ids among them.
+func (r *jsonReader) readLabels(o *object, in *scope) {
+	flag, tags := "", o.labels[:0]
 	for _, label := range o.labels {
 		name, quoted, _ := strings.Cut(label, "=")
 		switch value := strings.Trim(quoted, `"`); name {
 		case "misp:type":
-			o.attribute.Type, fromMISP = value, true
+			o.attribute.Type = value
 		case "misp:name":
-			o.attribute.Object, fromMISP = value, true
+			o.attribute.Object = value
 		case "misp:category":
 			o.attribute.Category = value
 		case "misp:to_ids":
-			o.attribute.ToIDS = value
+			flag = value
 		default:
-			if r.isBenign(label) {
-				context |= finding.Benign
-			}
+			tags = append(tags, label)
 		}
 	}
-	if fromMISP { // Elsewhere a description is free to start with any word.
-		o.attribute.Comment = o.comment
+	if in.tags = field.Tags(tags); !in.rated {
+		in.confidence, in.rated = misp.Confidence(tags)
 	}
-	if fromMISP && o.attribute.ToIDS == "" && o.kind == "observed-data" {
-		o.attribute.ToIDS = "false" // The export writes the label only where it is true.
+	switch {
+	case flag != "":
+		in.facts |= r.Flag(vocabulary.IsYes(flag))
+	case o.kind == "indicator": // MISP's export makes one only where to_ids is true.
+		r.FlagSet = true
+	case o.kind == "observed-data" && (o.attribute.Type != "" || o.attribute.Object != ""):
+		in.facts |= r.Flag(false)
 	}
-	r.UsesDetectionFlag = r.UsesDetectionFlag || misp.IsTrue(o.attribute.ToIDS)
 	// With no type among the labels, the category alone decides for any URL in the object.
-	if (misp.Attribute{Type: cmp.Or(o.attribute.Type, "url"), Category: o.attribute.Category}).IsReference() {
-		context |= finding.Reference
-	}
-	return context | o.attribute.Context()
-}
-
-// isBenign remembers its answers, since a few labels recur on every object.
-func (r *jsonReader) isBenign(label string) bool {
-	benign, known := r.benignLabels[label]
-	if !known {
-		benign = misp.IsBenignTag(label)
-		r.benignLabels[label] = benign
-	}
-	return benign
+	in.facts |= misp.Attribute{Type: cmp.Or(o.attribute.Type, "url"), Category: o.attribute.Category, Object: o.attribute.Object}.Facts()
 }
 
 // compareValues finds the observables whose standing shows only in their value: a link that a report cites,
@@ -101,21 +114,18 @@ func (r *jsonReader) compareValues() {
 		return
 	}
 	outdated := map[indicator.Key]bool{}
-	r.each(func(in *scope, value *finding.Value) {
-		if r.superseded[in.id] && isOlder(in, r.newest[in.id]) {
+	for _, value := range r.values {
+		if r.superseded[value.in.id] && isOlder(value.in, r.newest[value.in.id]) {
 			outdated[value.Key] = true
 		}
-	})
+	}
 	onlyRestedOn := map[string]bool{}
 	for id, referrers := range r.referrers {
 		onlyRestedOn[id] = !slices.ContainsFunc(referrers, func(s *scope) bool { return s.role != alias || !r.superseded[s.id] })
 	}
-	r.each(func(in *scope, value *finding.Value) {
-		if in.role == pooled && r.cited[value.Key.Value] {
-			value.Context |= finding.Reference
+	for i, value := range r.values {
+		if value.in.role == pooled {
+			r.values[i].Facts |= record.Cited.If(r.cited[value.Key.Value]) | record.Withdrawn.If(outdated[value.Key] && onlyRestedOn[value.in.id])
 		}
-		if in.role == pooled && outdated[value.Key] && onlyRestedOn[in.id] {
-			value.Context |= finding.Withdrawn
-		}
-	})
+	}
 }

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"terraform-provider-threatintel/internal/base/jsonwalk"
-	"terraform-provider-threatintel/internal/intake/finding"
+	"terraform-provider-threatintel/internal/intake/record"
 )
 
 // This file reads STIX 1 as JSON, which python-stix and MISP write. It mirrors the XML, so it is turned into elements for the XML reader.
@@ -18,10 +18,10 @@ import (
 const FormatPackageJSON = "stix1_json"
 
 var (
-	attributeMembers = strings.Fields("id idref timestamp version negate category condition apply_condition color marking_model_name")
+	attributeMembers = strings.Fields("id idref timestamp version negate category condition apply_condition color marking_model_name operator")
 	// irregularNames are those that elementName cannot derive.
 	irregularNames = map[string]string{
-		"cve_id": "CVE_ID", "hashes": "Hash", "indicator_types": "Type",
+		"cve_id": "CVE_ID", "stix_header": "STIX_Header", "hashes": "Hash", "indicator_types": "Type",
 		"indicated_ttps": "Indicated_TTP", "suggested_coas": "Suggested_COAs",
 	}
 )
@@ -39,19 +39,19 @@ type node struct {
 	children []*node
 }
 
-func parsePackageJSON(text []byte) (finding.Document, error) {
+func parsePackageJSON(text []byte) (*record.Document, error) {
 	walker, root := jsonwalk.New(text), newNode(packageElement, 1)
 	if !walker.AtObject() {
-		return finding.Document{}, wrongRoot("a JSON array")
+		return nil, wrongRoot("a JSON array")
 	}
 	if root.readMembers(walker); walker.More() {
 		walker.Fail(fmt.Errorf("line %d: malformed JSON: more follows the document's end", walker.NextLine()))
 	}
 	r := newXMLReader(FormatPackageJSON)
 	if err := cmp.Or(walker.Err(), root.replay(r)); err != nil {
-		return finding.Document{}, err
+		return nil, err
 	}
-	return r.finish(), nil
+	return r.finish()
 }
 
 func newNode(name string, line int) *node {

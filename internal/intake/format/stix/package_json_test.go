@@ -1,4 +1,4 @@
-package stix
+package stix_test
 
 import (
 	"fmt"
@@ -6,7 +6,8 @@ import (
 	"testing"
 
 	"terraform-provider-threatintel/internal/indicator/tlp"
-	"terraform-provider-threatintel/internal/intake/finding/findingtest"
+	"terraform-provider-threatintel/internal/intake/format/stix"
+	"terraform-provider-threatintel/internal/testsupport/readtest"
 )
 
 func jsonPackage(members string) string {
@@ -41,7 +42,7 @@ var (
 			`"observables": {"observables": [` + join(objectOf("Mutex", `"name": "a.example"`),
 				objectOf("DomainName", `"value": {"value": "b.example", "condition": "Contains"}`),
 				objectOf("File", `"hashes": [{"simple_hash_value": "`+emptyMD5+`", "type": {"value": "imphash"}}]`)) + `]}`,
-			"unsupported(a.example) unsupported(b.example) unsupported(" + emptyMD5 + ")",
+			"unsupported(a.example) doubtful(b.example) unsupported(" + emptyMD5 + ")",
 		},
 		"benign, negated and expired": {
 			`"indicators": [{"indicator_types": [{"value": "Benign"}],
@@ -57,7 +58,7 @@ var (
 			"a.example not_for_detection(b.example) not_for_detection(http://c.example/x)",
 		},
 		"to_ids unused": {
-			`"indicators": [` + flagged("b.example", "None") + `], ` + fmt.Sprintf(relatedLink, "Other"), "b.example http://c.example/x",
+			`"indicators": [` + flagged("b.example", "None") + `], ` + fmt.Sprintf(relatedLink, "Other"), "unflagged(b.example) unflagged(http://c.example/x)",
 		},
 	}
 )
@@ -72,18 +73,10 @@ func TestMarkingsOfAPackageAsJSON(t *testing.T) {
 		`{"statement": "Copyright"}`:                                           tlp.Unmarked,
 	} {
 		text := jsonPackage(`"handling": [{"marking_structures": [` + structure + `]}]`)
-		if got := mustParse(t, text); got.TLP != want || got.Version != "1.1.1" || !Recognise([]byte(text)) {
+		if got := mustParse(t, text); got.TLP != want || got.Version != "1.1.1" || !stix.Recognise([]byte(text)) {
 			t.Errorf("%s gives %q and version %q, want %q", structure, got.TLP, got.Version, want)
 		}
 	}
-}
-
-func TestACommentFromMISPClearsAnIndicator(t *testing.T) {
-	const comment = `"description": "Legitimate update site"`
-	checkOutcomes(t, func(objects string) string { return "[" + objects + "]" }, map[string]outcome{
-		"from MISP":  {indicatorOf(1, "a.example", comment+`, "labels": ["misp:type=\"domain\""]`), "benign(a.example)"},
-		"from other": {indicatorOf(1, "a.example", comment), "a.example"},
-	})
 }
 
 func FuzzPackageJSON(f *testing.F) {
@@ -92,8 +85,8 @@ func FuzzPackageJSON(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, members string) {
 		text := jsonPackage(strings.ToValidUTF8(members, ""))
-		if document, err := ParseText(text); err == nil {
-			findingtest.CheckSound(t, text, document)
+		if document, err := parseText(text); err == nil {
+			readtest.CheckSound(t, text, document)
 		}
 	})
 }

@@ -4,41 +4,41 @@ import (
 	"slices"
 	"strings"
 
-	"terraform-provider-threatintel/internal/base/jsonwalk"
-	"terraform-provider-threatintel/internal/intake/finding"
-	"terraform-provider-threatintel/internal/intake/typed"
+	"terraform-provider-threatintel/internal/intake/field"
+	"terraform-provider-threatintel/internal/intake/record"
 )
 
-var brokenPattern = typed.Bad("is not a valid STIX pattern")
+var brokenPattern = field.Refusing("is not a valid STIX pattern", record.NearMiss)
 
-// addPattern adds the values that a pattern compares with. Of a pattern that does not parse it takes none,
-// since a stray quote cuts a value short.
-func (r *jsonReader) addPattern(in *scope, pattern jsonwalk.Field) {
-	p := &r.parser
-	*p = patternParser{lexer: lexer{rest: pattern.Text}, operands: p.operands[:0], steps: p.steps}
+// PatternValues returns the values that a STIX 2 pattern compares with.
+// Of a pattern that does not parse it takes none, since a stray quote cuts a value short: the pattern itself is then a near miss.
+func PatternValues(pattern string) []record.Value { return new(patternParser).values(pattern) }
+
+// values returns a slice that its next call overwrites.
+func (p *patternParser) values(pattern string) []record.Value {
+	*p = patternParser{lexer: lexer{rest: pattern}, operands: p.operands[:0], steps: p.steps, found: p.found[:0]}
 	p.take()
-	switch sound := p.expression(0, false); {
-	case p.tooDeep:
-		r.Fail(finding.TooDeep(pattern.Line))
-		return
-	case !sound || p.ahead.kind != endToken:
-		r.add(in, pattern.Line, pattern.Text, brokenPattern)
-		return
+	if _, sound := p.expression(0, false); !sound || p.ahead.kind != endToken {
+		p.operands = append(p.operands[:0], operand{text: pattern, read: brokenPattern})
 	}
 	// Beside a key, the other properties of its type of object only describe it, as a file's name does its hash.
 	var described []string
 	for _, o := range p.operands {
-		if o.read != nil && len(p.operands) > 1 && len(described) < finding.MaxDepth && !slices.Contains(described, o.kind) {
+		if o.read != nil && len(p.operands) > 1 && len(described) < maxDepth && !slices.Contains(described, o.kind) {
 			described = append(described, o.kind)
 		}
 	}
 	for _, o := range p.operands {
-		if o.read != nil {
-			r.add(in, pattern.Line, o.text, o.read)
-		} else if !slices.Contains(described, o.kind) {
-			r.add(in, pattern.Line, o.text, typed.Other)
+		if o.read == nil && slices.Contains(described, o.kind) {
+			continue
+		} else if o.read == nil {
+			o.read = field.Other
+		}
+		if value, ok := o.read.Read(o.text); ok {
+			p.found = append(p.found, value.With(o.facts))
 		}
 	}
+	return p.found
 }
 
 // operand is a string that a pattern compares a property with.
@@ -46,7 +46,20 @@ type operand struct {
 	// kind is the type of the object that has the property.
 	kind, text string
 	// read is nil for a property that never gives a key.
-	read typed.Reader
+	read     field.Reader
+	facts    record.Facts
+	isSender bool
+}
+
+// conditions is what a part of a pattern asks for.
+type conditions struct {
+	subjects field.Subjects
+	// hasReceiver says that it names the destination of some traffic, and isObservation that it stands in square brackets.
+	hasReceiver, isObservation bool
+}
+
+func (c conditions) with(other conditions) conditions {
+	return conditions{c.subjects | other.subjects, c.hasReceiver || other.hasReceiver, c.isObservation || other.isObservation}
 }
 
 // patternParser's methods report whether what they read was well formed. One is reused for all patterns, to spare allocations.
@@ -54,33 +67,73 @@ type patternParser struct {
 	lexer
 	operands []operand
 	// steps is the path being read.
-	steps   []string
-	tooDeep bool
+	steps []string
+	found []record.Value
 }
 
-// expression reads observations or comparisons alike, since how they are joined does not change which values they name.
-func (p *patternParser) expression(depth int, negated bool) bool {
-	p.tooDeep = depth > finding.MaxDepth
-	for !p.tooDeep && p.term(depth, negated) {
-		if !p.accept("AND") && !p.accept("OR") && !p.accept("FOLLOWEDBY") {
-			return true
+// expression reads observations or comparisons alike.
+func (p *patternParser) expression(depth int, negated bool) (all conditions, sound bool) {
+	first, isSequence := len(p.operands), false
+	for depth <= maxDepth {
+		next, ok := p.conjunction(depth, negated)
+		switch all = all.with(next); {
+		case !ok:
+			return all, false
+		case p.accept("FOLLOWEDBY"):
+			isSequence = true
+		case !p.accept("OR"):
+			if isSequence {
+				p.join(first, conditions{subjects: field.AboutOther})
+			}
+			return all, true
 		}
 	}
-	return false
+	return all, false
 }
 
-func (p *patternParser) term(depth int, negated bool) bool {
+// conjunction reads terms that must all hold.
+func (p *patternParser) conjunction(depth int, negated bool) (all conditions, sound bool) {
+	for first, count := len(p.operands), 1; ; count++ {
+		next, ok := p.term(depth, negated)
+		if next.isObservation && next.subjects&all.subjects&field.AboutEndpoint != 0 { // two contacts, not one host's name and address
+			all.subjects |= field.AboutOther
+		}
+		if all = all.with(next); !ok || !p.accept("AND") {
+			if count > 1 {
+				p.join(first, all)
+			}
+			return all, ok
+		}
+	}
+}
+
+// join notes that the operands from first on count only together. A sender with no receiver is itself the threat, as a scanner is.
+func (p *patternParser) join(first int, all conditions) {
+	for i := first; i < len(p.operands); i++ {
+		p.operands[i].facts |= all.subjects.Joined() | record.OfVictim.If(p.operands[i].isSender && all.hasReceiver)
+	}
+}
+
+func (p *patternParser) term(depth int, negated bool) (conditions, bool) {
 	negated = p.accept("NOT") || negated
 	switch {
 	case p.accept("["):
-		return p.expression(depth+1, negated) && p.accept("]") && p.qualifiers()
+		inner, ok := p.expression(depth+1, negated)
+		return inner.with(conditions{isObservation: true}), ok && p.accept("]") && p.qualifiers()
 	case p.accept("("):
-		return p.expression(depth+1, negated) && p.accept(")") && p.qualifiers()
-	case p.accept("EXISTS"):
-		_, ok := p.path()
-		return ok
+		inner, ok := p.expression(depth+1, negated)
+		return inner, ok && p.accept(")") && p.qualifiers()
 	}
-	return p.comparison(negated)
+	exists := p.accept("EXISTS")
+	path, ok := p.path()
+	if !ok {
+		return conditions{}, false
+	}
+	if negated = p.accept("NOT") || negated || p.at("!=") || p.at("<>"); negated {
+		return conditions{subjects: field.AboutOther}, exists || p.comparison(path, false)
+	}
+	asked := conditions{subjects: subjectOfPath(path), hasReceiver: path[1] == "dst_ref" && path[len(path)-1] == "value"}
+	return asked, exists || p.comparison(path, path[len(path)-1] != "type")
 }
 
 func (p *patternParser) qualifiers() bool {
@@ -93,17 +146,12 @@ func (p *patternParser) qualifiers() bool {
 	return true
 }
 
-func (p *patternParser) comparison(negated bool) bool {
-	path, ok := p.path()
-	if !ok {
-		return false
+// comparison reads an operator and its literals, and keeps those if it names them.
+func (p *patternParser) comparison(path []string, names bool) bool {
+	compared := operand{kind: path[0], read: readerOfPath(path), isSender: path[1] == "src_ref"}
+	if compared.read != nil && !p.at("=") && !p.at("==") && !p.at("IN") && !p.at("ISSUBSET") {
+		compared.read = field.Partial
 	}
-	negated = p.accept("NOT") || negated || p.at("!=") || p.at("<>")
-	compared := operand{kind: path[0], read: readerOfPath(path)}
-	if compared.read != nil && !p.at("=") && !p.at("==") && !p.at("IN") {
-		compared.read = typed.Partial
-	}
-	names := !negated && path[len(path)-1] != "type"
 	p.take()
 	if !p.accept("(") {
 		return p.operand(compared, names)
@@ -119,7 +167,7 @@ func (p *patternParser) comparison(negated bool) bool {
 // operand reads a literal, and keeps it if the comparison names it. A size, a port or a time is no indicator.
 func (p *patternParser) operand(compared operand, names bool) (ok bool) {
 	isString := p.ahead.kind == stringToken
-	if compared.text, ok = p.literal(); ok && names && (isString || compared.read != nil) {
+	if compared.text, ok = p.literal(); ok && names && (isString || compared.read != nil) && len(p.operands) <= field.MaxValues {
 		p.operands = append(p.operands, compared)
 	}
 	return ok
@@ -145,7 +193,7 @@ func (p *patternParser) path() ([]string, bool) {
 		return nil, false
 	}
 	p.steps = append(p.steps[:0], strings.ToLower(kind.text))
-	for len(p.steps) <= finding.MaxDepth {
+	for len(p.steps) <= maxDepth {
 		quoted := p.accept(`"`) // Not in the grammar, yet common around a hash's name.
 		name := p.take()
 		if name.kind != wordToken && name.kind != stringToken || quoted && !p.accept(`"`) {
@@ -162,23 +210,4 @@ func (p *patternParser) path() ([]string, bool) {
 		}
 	}
 	return nil, false
-}
-
-// readerOfPath returns the reader for values compared with path, or nil if those are never keys.
-func readerOfPath(path []string) typed.Reader {
-	last, owner := path[len(path)-1], path[len(path)-2]
-	switch {
-	case owner == "hashes" && len(path) > 2:
-		holder := path[len(path)-3]
-		return typed.Hash(last, isFile(holder) || strings.HasSuffix(holder, "_ref") || strings.HasSuffix(holder, "_refs"))
-	case owner == "vulnerability" && last == "name":
-		return typed.CVE
-	case last != "value":
-		return nil
-	case len(path) == 2:
-		return readerOfKind(owner)
-	case owner == "src_ref", owner == "dst_ref", owner == "resolves_to_refs":
-		return typed.Host
-	}
-	return nil
 }

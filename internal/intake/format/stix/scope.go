@@ -1,45 +1,9 @@
 package stix
 
-import (
-	"strings"
-	"time"
+import "terraform-provider-threatintel/internal/intake/record"
 
-	"terraform-provider-threatintel/internal/intake/finding"
-)
-
-// standing is what a document says about a group of values.
-type standing struct {
-	context finding.Context
-	// negated values are what an indicator excludes, and are not reported.
-	negated bool
-	// until is when the values expire, or zero.
-	until time.Time
-}
-
-// and is the standing of values to which both apply.
-func (s standing) and(other standing) standing {
-	s.context |= other.context
-	s.negated = s.negated || other.negated
-	if outlasts(s.until, other.until) {
-		s.until = other.until
-	}
-	return s
-}
-
-// or is the standing of values that are used twice: that of the use which holds them back less.
-func (s standing) or(other standing) standing {
-	switch {
-	case s.negated != other.negated:
-		if s.negated {
-			return other
-		}
-	case other.context < s.context, other.context == s.context && outlasts(other.until, s.until):
-		return other
-	}
-	return s
-}
-
-func outlasts(a, b time.Time) bool { return !b.IsZero() && (a.IsZero() || a.After(b)) }
+// maxDepth is the longest chain of references that is followed, and the deepest nesting in a pattern.
+const maxDepth = 256
 
 // scope is a part of a document whose values stand or fall together. Its standing is settled only at the end,
 // since what revokes a part, or refers to it, may come after it.
@@ -74,12 +38,19 @@ type scopes struct {
 	referred map[string]standing
 	// superseded holds the ids that have several versions.
 	superseded map[string]bool
+	listed     map[string]listing
+}
+
+// listing is what an object takes from the reports and notes that list it.
+type listing struct {
+	marking
+	title string
 }
 
 func newScopes() scopes {
 	return scopes{
 		newest: map[string]*scope{}, revoked: map[string]bool{}, superseded: map[string]bool{},
-		referrers: map[string][]*scope{}, referred: map[string]standing{},
+		referrers: map[string][]*scope{}, referred: map[string]standing{}, listed: map[string]listing{},
 	}
 }
 
@@ -91,11 +62,11 @@ func (ss *scopes) refer(from *scope, id string) {
 
 // addVersion notes that s is a version of its id.
 func (ss *scopes) addVersion(s *scope) {
-	if s.id == "" || s.version == "" {
+	if s.id == "" {
 		return
 	}
 	switch other := ss.newest[s.id]; {
-	case other == nil:
+	case other == nil || other.version == "":
 		ss.newest[s.id] = s
 	case isOlder(other, s):
 		ss.newest[s.id], ss.superseded[s.id] = s, true
@@ -109,27 +80,17 @@ func isOlder(a, b *scope) bool {
 	return !first.IsZero() && first.Before(parseTime(b.version))
 }
 
-// parseTime takes a time with no zone for UTC, and returns zero for text that is no time.
-func parseTime(text string) time.Time {
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", time.DateTime, time.DateOnly} {
-		if parsed, err := time.Parse(layout, strings.TrimSpace(text)); err == nil {
-			return parsed.UTC()
-		}
-	}
-	return time.Time{}
-}
-
 // settle returns the standing of s: its own, that of what holds it, and that of what refers to it.
 func (ss *scopes) settle(s *scope, hops int) standing {
 	if s == nil {
 		return standing{}
 	}
-	if s.settled || hops > finding.MaxDepth {
+	if s.settled || hops > maxDepth {
 		return s.standing
 	}
 	s.settled = true // before the recursion, which references can make circular
 	if ss.revoked[s.id] || ss.superseded[s.id] && s.role != alias && isOlder(s, ss.newest[s.id]) {
-		s.context |= finding.Withdrawn
+		s.facts |= record.Withdrawn
 	}
 	outer := ss.settle(s.parent, hops)
 	switch {
@@ -141,6 +102,9 @@ func (ss *scopes) settle(s *scope, hops int) standing {
 		outer = outer.or(ss.settleReferrers(s.id, hops+1))
 	}
 	s.standing = s.and(outer)
+	if listed, ok := ss.listed[s.id]; ok {
+		s.standing = s.and(standing{marking: listed.marking, heading: listed.title})
+	}
 	return s.standing
 }
 

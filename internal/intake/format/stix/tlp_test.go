@@ -1,10 +1,11 @@
-package stix
+package stix_test
 
 import (
 	"strings"
 	"testing"
 
 	"terraform-provider-threatintel/internal/indicator/tlp"
+	"terraform-provider-threatintel/internal/testsupport/readtest"
 	"terraform-provider-threatintel/internal/testsupport/samples"
 )
 
@@ -39,11 +40,11 @@ func TestSTIX1Markings(t *testing.T) {
 		tag("Statement", "", "Copyright Red Team"):    tlp.Unmarked,
 		tag("Journal_Entry", "", "MISP Tag: tlp:red"): tlp.Red,
 	} {
-		if got := mustParse(t, stixPackage(body)).TLP; got != want {
+		if got := readtest.Read(t, stixPackage(body)).TLP; got != want {
 			t.Errorf("%s is %q, want %q", body, got, want)
 		}
 	}
-	if got := mustParse(t, string(samples.Read(t, "stix1/ais-file-indicator.xml"))).TLP; got != tlp.White {
+	if got := readtest.Read(t, string(samples.Read(t, "stix1/ais-file-indicator.xml"))).TLP; got != tlp.White {
 		t.Errorf("the AIS sample is %q", got)
 	}
 }
@@ -63,7 +64,7 @@ func TestSTIX2Markings(t *testing.T) {
 		reference("55d920b0-5e8b-4f79-9ee9-91f868d9b421"): tlp.Amber,
 		reference("939a9414-2ddd-4d32-a0cd-375ea402b003"): tlp.AmberStrict,
 		reference("e828b379-4e03-4974-9ac4-e53a884c97c1"): tlp.Red,
-		reference("00000000-0000-4000-8000-000000000000"): tlp.Unmarked,
+		reference("00000000-0000-4000-8000-000000000000"): tlp.Red,
 
 		`{"revoked": true, "granular_markings": [{"marking_ref": "marking-definition--5e57c739-391a-4eb3-b6be-7d15ca92d5ed"}]},` +
 			reference("613f2e26-407d-48c7-9eca-b8e91df99dc9"): tlp.Red,
@@ -95,23 +96,51 @@ func TestSTIX2Markings(t *testing.T) {
 		definition(`"definition_type": "TLP 2.0", "definition": {"level": 3}`):           tlp.Red,
 		definition(`"definition": {"statement": "Traffic Light Protocol (TLP): AMBER"}`): tlp.Amber,
 	} {
-		if got := mustParse(t, bundle(objects)).TLP; got != want {
+		if got := readtest.Read(t, bundle(objects)).TLP; got != want {
 			t.Errorf("%s is %q, want %q", objects, got, want)
 		}
 	}
 }
 
-func TestAnUndefinedMarkingIsNoted(t *testing.T) {
-	const (
-		reference  = "\n" + `{"object_marking_refs": ["marking-definition--1", "marking-definition--613f2e26-407d-48c7-9eca-b8e91df99dc9"]}`
-		definition = `{"type": "marking-definition", "id": "marking-definition--1", "definition": {"statement": "Copyright"}}`
-	)
-	if notes := mustParse(t, bundle(reference)).Notes; len(notes) != 1 || !strings.Contains(notes[0], "line 2") {
-		t.Errorf("got the notes %q", notes)
+// markings gives the marking of each key, in the order of the file.
+func markings(t *testing.T, text string) string {
+	t.Helper()
+	var levels []string
+	for _, each := range readtest.Read(t, text).Records {
+		levels = append(levels, each.TLP.String())
 	}
-	for _, objects := range []string{join(reference, definition), join(definition, reference)} {
-		if notes := mustParse(t, bundle(objects)).Notes; len(notes) > 0 {
-			t.Errorf("a defined marking gives the notes %q", notes)
+	return strings.Join(levels, " ")
+}
+
+func TestEachValueHasItsOwnMarking(t *testing.T) {
+	const (
+		own       = `"object_marking_refs": ["marking-definition--1"]`
+		green     = `"object_marking_refs": ["marking-definition--34098fce-860f-48ae-8e50-ebd3cc5e41da"]`
+		red       = `"labels": ["TLP:RED"]`
+		amber     = `{"type": "marking-definition", "id": "marking-definition--1", "name": "TLP:AMBER"}`
+		copyright = `{"type": "marking-definition", "id": "marking-definition--1", "definition": {"statement": "Copyright"}}`
+	)
+	first, second := indicatorOf(1, "a.example", green), indicatorOf(2, "b.example", own)
+	handling := func(colour, path string) string {
+		return tag("Handling", "", tag("Marking", "", tag("Controlled_Structure", "", path)+`<TLPMarking color="`+colour+`"/>`))
+	}
+	const itself = "../../../descendant-or-self::node() | ../../../descendant-or-self::node()/@*"
+	greenIndicator := tag("Indicator", "", anAddress+handling("GREEN", itself))
+	for name, test := range map[string]outcome{
+		"defined later":         {bundle(join(first, second, amber)), "GREEN AMBER"},
+		"defined earlier":       {bundle(join(amber, first, second)), "GREEN AMBER"},
+		"undefined":             {bundle(join(first, second)), "GREEN RED"},
+		"a copyright":           {bundle(join(second, copyright)), ""},
+		"none of its own":       {bundle(join(first, aLink, `{"type": "malware", `+red+`}`)), "GREEN RED"},
+		"through a report":      {bundle(join(first, `{"type": "report", "object_refs": ["indicator--1"], `+red+`}`)), "RED"},
+		"through an indicator":  {bundle(join(first, aLink, basedOn(1, "url"), amber)), "GREEN GREEN"},
+		"on the bundle":         {`{"type": "bundle", "objects": [` + first + `], "x_tlp": "amber"}`, "AMBER"},
+		"STIX 1":                {stixPackage(greenIndicator + tag("Indicator", "", anotherAddress+handling("RED", itself))), "GREEN RED"},
+		"STIX 1, reaching out":  {stixPackage(greenIndicator + tag("Indicator", "", anotherAddress+handling("RED", "//node()"))), "RED RED"},
+		"STIX 1, in the header": {stixPackage(tag("STIX_Header", "", handling("AMBER", "//node()")) + greenIndicator), "AMBER"},
+	} {
+		if got := markings(t, test.text); got != test.want {
+			t.Errorf("%s gives %q, want %q", name, got, test.want)
 		}
 	}
 }

@@ -8,8 +8,9 @@ import (
 	"strings"
 
 	"terraform-provider-threatintel/internal/base/xmlwalk"
-	"terraform-provider-threatintel/internal/intake/finding"
+	"terraform-provider-threatintel/internal/intake/field"
 	"terraform-provider-threatintel/internal/intake/format/misp"
+	"terraform-provider-threatintel/internal/intake/record"
 )
 
 const packageElement = "STIX_Package"
@@ -18,6 +19,8 @@ var (
 	stix1Version = regexp.MustCompile(`\b1\.\d(\.\d)?\b`)
 	// replacing matches the relationships by which a new indicator withdraws an old one.
 	replacing = regexp.MustCompile(`(?i)\b(revokes|supersedes)$`)
+	// ownStructure matches the usual XPaths by which a marking in an indicator's Handling selects only that indicator.
+	ownStructure = regexp.MustCompile(`^(\s*(\.\./){3}descendant-or-self::node\(\)(/@\*)?\s*\|?)+$`)
 )
 
 // xmlReader finds the CybOX values and the markings in a STIX 1 package, wherever they sit.
@@ -30,6 +33,10 @@ type xmlReader struct {
 	kinds map[string]objectKind
 	// fields counts the elements read so far that can give a key.
 	fields int
+	// title is the first package's.
+	title string
+	// reachingOut are the indicators with a marking that may cover more than themselves.
+	reachingOut []*scope
 }
 
 func newXMLReader(format string) *xmlReader {
@@ -37,23 +44,19 @@ func newXMLReader(format string) *xmlReader {
 	return &xmlReader{findings: newFindings(format), stack: make([]element, 2), kinds: map[string]objectKind{}}
 }
 
-func parseXML(data []byte) (finding.Document, error) {
+func parseXML(data []byte) (*record.Document, error) {
 	r := newXMLReader("stix1")
 	if err := xmlwalk.Walk(data, r); err != nil {
-		return finding.Document{}, err
+		return nil, err
 	}
-	return r.finish(), nil
+	return r.finish()
 }
 
-// finish drops a verdict that holds only in MISP's export, since this document may be joined with one.
-func (r *xmlReader) finish() finding.Document {
-	document := r.document()
-	if !document.UsesDetectionFlag {
-		for i := range document.Values {
-			document.Values[i].Context &^= finding.NotForDetection
-		}
+func (r *xmlReader) finish() (*record.Document, error) {
+	for _, in := range r.reachingOut {
+		r.TLP = max(r.TLP, in.level)
 	}
-	return document
+	return r.document(r.title)
 }
 
 // ancestor returns the open element that is levels above the innermost one.
@@ -74,7 +77,9 @@ func (r *xmlReader) Open(start xml.StartElement, line int) error {
 	e.inPool = parent.inPool || e.name.Local == "Observables"
 	e.inProperties = parent.inProperties || parent.name.Local == "Properties"
 	e.relationship = parent.relationship
-	e.scope = r.scopeOf(e, parent)
+	if e.scope, e.outerMarked = r.scopeOf(e, parent), r.marked; e.name.Local == "Indicator" {
+		r.marked = e.scope
+	}
 	r.openMarking(e, parent, start.Attr)
 	return nil
 }
@@ -91,7 +96,21 @@ func (r *xmlReader) Close() {
 	if !e.inProse { // Markup in prose may part a label, as in TLP:<b>RED</b>, so its text stays for the element around it.
 		r.text = r.text[:e.textStart]
 	}
-	r.stack = r.stack[:len(r.stack)-1]
+	r.closeCondition(e, parent)
+	r.stack, r.marked = r.stack[:len(r.stack)-1], e.outerMarked
+}
+
+// closeCondition tells an element's parent what it asks for. An observable that is only referred to is not looked up.
+func (r *xmlReader) closeCondition(e, parent *element) {
+	if e.isAnd && e.members > 1 {
+		e.scope.facts |= e.subjects.Joined()
+	}
+	if parent.subjects |= e.subjects; e.negated {
+		parent.subjects |= field.AboutOther
+	}
+	if e.name.Local == "Observable" || e.name.Local == "Indicator" {
+		parent.members++
+	}
 }
 
 func (r *xmlReader) scopeOf(e, parent *element) *scope {
@@ -110,7 +129,8 @@ func (r *xmlReader) scopeOf(e, parent *element) *scope {
 	case "Indicated_TTP", "Suggested_COAs": // What is said of an indicator covers its pattern, not what it relates to.
 		in = nil
 	case "Related_Observables": // MISP's export makes an indicator of an attribute only if to_ids is true, and puts the others here.
-		in = &scope{parent: in, standing: standing{context: finding.NotForDetection}}
+		in = &scope{parent: in, standing: standing{facts: record.FlagOff}}
+		r.HasFlag = r.HasFlag || strings.Contains(r.title, "MISP")
 	case "Observable", "Composite_Indicator_Expression", "Object":
 		if negated := e.negated || parent.negated; negated || e.id != "" {
 			in = &scope{parent: in, id: e.id, role: inline, standing: standing{negated: negated}}
@@ -120,6 +140,9 @@ func (r *xmlReader) scopeOf(e, parent *element) *scope {
 		}
 		r.refer(in, e.idref)
 	}
+	if e.isAnd {
+		in = &scope{parent: in}
+	}
 	return in
 }
 
@@ -128,26 +151,44 @@ func (r *xmlReader) readContext(e, parent *element, text []byte) {
 	ofIndicator := parent.name.Local == "Indicator"
 	switch e.name.Local {
 	case "Type":
-		if parent.algorithm = trimmed(text); ofIndicator && strings.EqualFold(parent.algorithm, "benign") {
-			parent.scope.context |= finding.Benign
+		if parent.algorithm = trimmed(text); ofIndicator {
+			parent.scope.tags = field.Tags([]string{parent.scope.tags, parent.algorithm})
+		}
+	case "Title":
+		if ofIndicator {
+			parent.scope.name = field.Words(string(text))
+		} else if parent.name.Local == "STIX_Header" && r.title == "" {
+			r.title = field.Words(string(text))
+		}
+	case "Controlled_Structure":
+		if r.marked != nil && !ownStructure.Match(text) {
+			r.reachingOut = append(r.reachingOut, r.marked)
 		}
 	case "Relationship": // MISP's export puts an attribute's category here.
 		parent.relationship = relationship{
 			withdraws: replacing.MatchString(trimmed(text)),
-			cites:     misp.Attribute{Type: "url", Category: trimmed(text)}.IsReference(),
+			cites:     misp.Attribute{Type: "url", Category: trimmed(text)}.Facts().Has(record.Cited),
 		}
 	case "Value":
-		parent.isHigh = parent.name.Local == "Confidence" && strings.EqualFold(trimmed(text), "high")
-	case "Description":
+		if parent.name.Local == "Confidence" {
+			parent.rating = trimmed(text)
+		}
+	case "Description", "Short_Description":
 		parent.isIDSFlag = parent.name.Local == "Confidence" && bytes.Contains(text, []byte("IDS flag"))
+		if ofIndicator && parent.scope.remark == "" {
+			parent.scope.remark = field.Words(string(text))
+		}
 	case "Confidence":
-		if ofIndicator && e.isIDSFlag && e.isHigh {
-			r.UsesDetectionFlag = true
-		} else if ofIndicator && e.isIDSFlag {
-			parent.scope.context |= finding.NotForDetection
+		if ofIndicator && e.isIDSFlag {
+			parent.scope.facts |= r.Flag(strings.EqualFold(e.rating, "high"))
+		} else if ofIndicator {
+			parent.scope.confidence, parent.scope.rated = field.Confidence(e.rating)
 		}
 	case "End_Time":
-		parent.end = parseTime(trimmed(text))
+		var facts record.Facts
+		if parent.end, facts = parseExpiry(trimmed(text)); r.ancestor(2).name.Local == "Indicator" {
+			r.ancestor(2).scope.facts |= facts
+		}
 	case "Valid_Time_Position":
 		if ofIndicator && (!parent.hasWindow || outlasts(e.end, parent.scope.until)) {
 			parent.scope.until, parent.hasWindow = e.end, true

@@ -1,4 +1,4 @@
-package stix
+package stix_test
 
 import "testing"
 

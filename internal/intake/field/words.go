@@ -1,0 +1,65 @@
+package field
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"terraform-provider-threatintel/internal/intake/vocabulary"
+)
+
+// MaxValues is the most values in one STIX, MISP or OpenIOC file. A few bytes can name one, and each costs hundreds to hold.
+const MaxValues = 1_000_000
+
+// ErrTooMany refuses a file past MaxValues.
+var ErrTooMany = fmt.Errorf("it has more than the limit of %d values; split it into several files", MaxValues)
+
+// longestWords is how many bytes are kept of a title or a description, which a million values may share.
+const longestWords = 2000
+
+// Words returns a title, a name or a description as a record keeps it.
+// It drops a word that it cuts, so that a URL's password is never parted from the @ by which it is found and masked.
+func Words(text string) string {
+	if text = strings.TrimSpace(text); len(text) > longestWords {
+		return text[:strings.LastIndexAny(text[:longestWords], " \t\r\n")+1] + "..."
+	}
+	return strings.Clone(text) // A part of the file's text would keep all of it in memory.
+}
+
+// Tags returns a value's tags as a record keeps them. Of a long list it keeps only the Verdicts.
+func Tags(tags []string) string {
+	if all := strings.Join(tags, "\n"); len(all) <= longestWords {
+		return Words(all)
+	}
+	return Verdicts(tags)
+}
+
+// Verdicts returns the first tag that calls its values harmless or withdrawn, if any.
+// An event's tags are cut down to that, so that its values do not each pay for all of them.
+func Verdicts(tags []string) string {
+	for _, tag := range tags {
+		if tag = tag[:min(len(tag), vocabulary.MaxLabelSize)]; vocabulary.SaysHarmless(tag) || vocabulary.SaysWithdrawn(tag) {
+			return Words(tag)
+		}
+	}
+	return ""
+}
+
+// confidenceWords follow the scales in appendix A of STIX 2.1, and MISP's taxonomy.
+var confidenceWords = map[string]uint8{
+	"none": 0, "low": 15, "medium": 50, "moderate": 50, "high": 85,
+	"unconfident": 0, "rarely-confident": 25, "fairly-confident": 50, "usually-confident": 75, "completely-confident": 100,
+}
+
+// Confidence reads a number from 0 to 100, or a word such as "High".
+func Confidence(text string) (confidence uint8, rated bool) {
+	text = strings.ToLower(strings.TrimSpace(text))
+	if confidence, rated = confidenceWords[text]; rated || text == "" {
+		return confidence, rated
+	}
+	if number, err := strconv.ParseFloat(text, 64); err == nil && 0 <= number && number <= 100 {
+		return uint8(math.Floor(number)), true
+	}
+	return 0, false
+}

@@ -1,0 +1,41 @@
+package stix
+
+import (
+	"slices"
+	"strings"
+
+	"terraform-provider-threatintel/internal/intake/field"
+)
+
+// readerOfPath returns the reader for values compared with path, or nil if those are never keys.
+func readerOfPath(path []string) field.Reader {
+	last, owner := path[len(path)-1], path[len(path)-2]
+	switch {
+	case owner == "hashes" && len(path) > 2:
+		holder := path[len(path)-3]
+		return field.Hash(last, isFile(holder) || strings.HasSuffix(holder, "_ref") || strings.HasSuffix(holder, "_refs"))
+	case owner == "vulnerability" && last == "name":
+		return field.CVE
+	case last != "value":
+		return nil
+	case len(path) == 2:
+		return readerOfKind(owner)
+	case owner == "src_ref", owner == "dst_ref", owner == "resolves_to_refs":
+		return field.Host
+	}
+	return nil
+}
+
+func subjectOfPath(path []string) field.Subjects {
+	switch kind, property := path[0], path[1]; {
+	case isFile(kind), property == "image_ref", property == "binary_ref":
+		return field.AboutFile
+	case readerOfKind(kind) != nil:
+		return field.AboutEndpoint
+	case kind != "network-traffic", slices.Contains(path, "http-request-ext"), strings.HasSuffix(property, "payload_ref"):
+		return field.AboutOther
+	case path[len(path)-1] == "value":
+		return field.AboutEndpoint
+	}
+	return field.AboutPort
+}
