@@ -3,6 +3,8 @@ package intake
 import (
 	"errors"
 	"fmt"
+	"iter"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -54,6 +56,9 @@ func ReleaseOf(texts []string) Release {
 	}
 	return release
 }
+
+// Values yields the values that are released one by one.
+func (r Release) Values() iter.Seq[indicator.Key] { return maps.Keys(r.values) }
 
 // Add takes a reason or a value, in any spelling.
 func (r *Release) Add(text string) error {
