@@ -1,7 +1,10 @@
 package examples_test
 
 import (
+	"encoding/json"
+	"fmt"
 	"io/fs"
+	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -42,6 +45,9 @@ func TestAccBlocklistDeliversAndPaysOnlyForChanges(t *testing.T) {
 		}
 	}
 
+	checkNftables(t, filepath.Join(w.Dir, "out/nftables/rules.nft"))
+	checkDnsmasq(t, filepath.Join(w.Dir, "out/dnsmasq/domains_0.conf"), filepath.Join(w.Dir, "out/dnsmasq/domains_1.conf"))
+
 	service.ResetCounters()
 	service.PublishDelta(sandbox.Malware, []sandbox.IPRow{{IP: "192.0.2.77", Score: 9}})
 	w.Apply().Succeeds()
@@ -59,4 +65,21 @@ func TestAccBlocklistDeliversAndPaysOnlyForChanges(t *testing.T) {
 		t.Errorf("%d records, want the new address and the URL feeds", records)
 	}
 	w.Plan("-var=max_entries=2", "-var=allow_truncation=false", "-var=feeds=[]").Fails("no longer fits in 2 blocks")
+}
+
+func TestAccBlocklistWorksAtItsFullCapacity(t *testing.T) {
+	t.Parallel()
+	service := acctest.Start(t, sandbox.Options{})
+	names := make([]string, 2000)
+	for i := range names {
+		names[i] = strings.Repeat(strings.Repeat("a", 63)+".", 3) + fmt.Sprintf("_%052d.example", i) // 253 bytes, the most that DNS allows
+	}
+	feed, _ := json.Marshal(map[string][]string{"data": names})
+	service.FailAll(http.MethodGet, "/mw/url", sandbox.Fault{Body: string(feed)})
+	w := open(t, service, "complete/blocklist")
+	w.Apply("-var=shards=1", `-var=feeds=["mw"]`).Succeeds()
+	if got := w.Read("out/dnsmasq/domains_0.conf"); got != "address=/"+strings.Join(names, "/\naddress=/")+"/\n" {
+		t.Errorf("the file has %d bytes, and not the 2,000 names", len(got))
+	}
+	checkDnsmasq(t, filepath.Join(w.Dir, "out/dnsmasq/domains_0.conf"))
 }

@@ -11,6 +11,7 @@ import (
 
 	"terraform-provider-threatintel/internal/client"
 	"terraform-provider-threatintel/internal/client/wire"
+	"terraform-provider-threatintel/internal/intake"
 	"terraform-provider-threatintel/internal/testsupport/sandbox"
 )
 
@@ -27,6 +28,9 @@ func (s *service) buildDomains(q DomainQuery, phishing, malware sandbox.Fault) (
 	q.Feeds = []string{"phishing", "mw", "phishing"}
 	if q.CacheDir == "" {
 		q.CacheDir = s.t.TempDir()
+	}
+	if q.Own == nil {
+		q.Own = batchOf(s.t, q.Policy, nil)
 	}
 	lists, err := BuildDomains(s.t.Context(), client.New(s.config), q)
 	must(s.t, lists.Accept())
@@ -55,7 +59,7 @@ func TestOnlyAWholeHostBecomesADomain(t *testing.T) {
 }
 
 func TestNoListedDomainBlocksAKnownGoodOne(t *testing.T) {
-	q := DomainQuery{KnownGood: knownGoodFrom(t, "shop.partner.example"), Exclude: knownGoodFrom(t, "ours.example\nt.me")}
+	q := DomainQuery{Policy: intake.Policy{KnownGood: knownGoodFrom(t, "shop.partner.example")}, Exclude: knownGoodFrom(t, "ours.example\nt.me")}
 	lists, err := start(t).buildDomains(q, feedOf(
 		"partner.example", "partner.example/a", "other.partner.example", "http://a.shop.partner.example/b", "a.ours.example", "t.me",
 	), feedOf("evil.github.io", "https://github.com/evil/a.exe"))
@@ -69,15 +73,15 @@ func TestNoListedDomainBlocksAKnownGoodOne(t *testing.T) {
 		t.Errorf("KnownGood = %q, want %q", lists.KnownGood, want)
 	}
 
-	builtIn := feedOf("com", "co.uk", "https://www.google.com/", "quad9.net")
-	lists, err = start(t).buildDomains(DomainQuery{KnownGood: q.KnownGood}, builtIn, feedOf())
+	builtIn := feedOf("github.io", "co.uk", "https://www.google.com/", "quad9.net")
+	lists, err = start(t).buildDomains(DomainQuery{Policy: q.Policy}, builtIn, feedOf())
 	if err != nil || len(lists.Domains) > 0 || len(lists.KnownGood) != 4 {
 		t.Errorf("got %+v, %v; want the built-in list to hold back all four", lists, err)
 	}
 }
 
 func TestSharedHostsAndReverseNamesAreNeverBlocked(t *testing.T) {
-	lists, err := start(t).buildDomains(DomainQuery{KnownGood: knownGoodFrom(t, "")}, feedOf(strings.Fields(`
+	lists, err := start(t).buildDomains(DomainQuery{Policy: intake.Policy{KnownGood: knownGoodFrom(t)}}, feedOf(strings.Fields(`
 		docs.google.com login.microsoftonline.com update.microsoft.com sharepoint.com windows.net storage.googleapis.com
 		raw.githubusercontent.com root-servers.net 10.in-addr.arpa 32.1.2.0.192.rpz-ip ns.example.rpz-nsdname linodeobjects.com
 		evil.sharepoint.com`)...), feedOf())

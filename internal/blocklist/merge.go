@@ -20,13 +20,6 @@ type Rules struct {
 	MaxEntries int // for each list; 0 means no limit
 }
 
-// OwnAddresses is what the user's files say.
-type OwnAddresses struct {
-	Blocks   []netip.Prefix
-	Benign   []netip.Prefix // left out, whoever lists them
-	Released []netip.Prefix // those of Blocks that the built-in known-good list does not keep out
-}
-
 // Lists are the fewest blocks that cover exactly the chosen addresses, sorted by address.
 type Lists struct {
 	IPv4, IPv6 []netip.Prefix
@@ -55,7 +48,8 @@ func merge(categories []table, rules Rules) Lists {
 	var lists Lists
 	for f, list := range []*[]netip.Prefix{ipv4: &lists.IPv4, ipv6: &lists.IPv6} {
 		m := merger{family: family(f), categories: categories, Rules: rules, own: spansOf(family(f), rules.Own.Blocks)}
-		listed, _ := m.chosen().split(spansOf(m.family, slices.Concat(rules.Exclude, rules.Own.Benign, neverListed)))
+		unwanted := union(append(spansOf(m.family, slices.Concat(rules.Exclude, neverListed)), m.unlessReleased(rules.Own.Benign)...))
+		listed, _ := m.chosen().split(unwanted)
 		listed, good := listed.split(m.knownGood())
 
 		blocks := listed.blocks()
@@ -95,12 +89,17 @@ func (m merger) chosen() spans {
 	return union(append(all, m.own...))
 }
 
+func (m merger) unlessReleased(blocks []netip.Prefix) spans {
+	kept, _ := spansOf(m.family, blocks).split(spansOf(m.family, m.Own.Released))
+	return kept
+}
+
 // maxPatternBits is the widest row, in host bits, whose addresses are each tried against the known-good patterns.
 // No IPv4 row that is listed is wider.
 const maxPatternBits = 16
 
 func (m merger) knownGood() spans {
-	good, _ := spansOf(m.family, m.KnownGood.Blocks()).split(spansOf(m.family, m.Own.Released))
+	good := m.unlessReleased(m.KnownGood.Blocks())
 	if !m.KnownGood.HasAddressPatterns() {
 		return good
 	}

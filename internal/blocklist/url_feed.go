@@ -39,9 +39,6 @@ func readFeed(ctx context.Context, c *client.Client, name string, guard Guard) (
 	if err != nil {
 		return nil, nil, err
 	}
-	if promised := feed.IndicatorCount.Value; promised > int64(len(feed.Values)) {
-		return nil, nil, fmt.Errorf("the service counts %d values and sent only %d; run again later", promised, len(feed.Values))
-	}
 	keys, unreadable := make([]indicator.Key, 0, len(feed.Values)), &UnreadableRows{Feed: name, Of: len(feed.Values)}
 	for i, value := range feed.Values {
 		if key, err := parseFeedValue(value); err != nil {

@@ -10,6 +10,7 @@ import (
 
 	"terraform-provider-threatintel/internal/blocklist"
 	"terraform-provider-threatintel/internal/client/wire"
+	"terraform-provider-threatintel/internal/intake"
 	"terraform-provider-threatintel/internal/tfutil/diagnose"
 )
 
@@ -38,6 +39,16 @@ func parseCacheDir(dir string) (string, error) {
 	return nonBlank(dir)
 }
 
+// ownFiles reads the files of a blocklist, which may have none.
+func (r *read) ownFiles() (intake.Policy, *intake.Batch, error) {
+	policy, err := r.policy()
+	if err != nil {
+		return policy, nil, err
+	}
+	batch, err := r.readFiles(policy)
+	return policy, batch, err
+}
+
 // shrinkGuard relies on Terraform starting the provider in the root module's folder.
 func shrinkGuard(r *read) blocklist.Guard {
 	folder, _ := os.Getwd() // Without it, lists are still told apart by their feeds.
@@ -50,6 +61,16 @@ func shrinkGuard(r *read) blocklist.Guard {
 
 // explainGuard puts a failure on the argument that ends it.
 func explainGuard(r *read, err error) error {
+	if marked, ok := errors.AsType[*blocklist.MarkedError](err); ok {
+		return r.refuseMarked("values in "+marked.Source, marked.Marking)
+	}
+	if wide, ok := errors.AsType[*blocklist.WideError](err); ok {
+		advice := "split it into narrower blocks"
+		if wide.IsIPv4 {
+			advice = "set max_ipv4_addresses to the most that the whole list may cover"
+		}
+		return &problem{summary: "A block is too wide", detail: fmt.Sprintf("In %s. Correct it, or if it is meant, %s.", wide, advice)}
+	}
 	if shrunk, ok := errors.AsType[*blocklist.ShrinkError](err); ok {
 		return listMaxShrink.refuse(shrunk.Name+" shrank too much",
 			"It gave %d rows when this list was last accepted, and now there are %d. That is more than max_shrink_percent (%g) allows, "+
@@ -89,7 +110,7 @@ func checkLength(r *read, count int, unit, filters string) error {
 	if least := listMinEntries.of(r); count < least {
 		return listMinEntries.refuse("Blocklist is too short",
 			"It has %d %s, fewer than min_entries (%d), and a short list would let threats through. "+
-				"Check %s, or lower min_entries if this is expected.", count, unit, least, filters)
+				"Check %s, the files, exclude and max_entries, or lower min_entries if this is expected.", count, unit, least, filters)
 	}
 	return nil
 }
@@ -109,10 +130,15 @@ func shardsOf(r *read, name string, entries []string) ([][]string, error) {
 }
 
 // warnOfKnownGood takes a line for each value. The summary names the list, since Terraform folds equal ones.
-func warnOfKnownGood(r *read, list string, lines []string) {
+func warnOfKnownGood[Name ~string](r *read, feeds []Name, lines []string) {
+	var names []string
+	for _, name := range feeds {
+		names = append(names, string(name))
+	}
+	list := cmp.Or(strings.Join(names, ", "), "your files")
 	if len(lines) > 0 {
 		r.warn("Known-good values were left out of the blocklist of "+list, fmt.Sprintf(
-			"The service lists these, and they are not blocked:\n%s\n\nknown_good_left_out has them all. "+
+			"These are listed, and are not blocked:\n%s\n\nknown_good_left_out has them all. "+
 				"To end this warning, add them, or a URL's host, to exclude.", diagnose.Listed(lines, "\n")))
 	}
 }

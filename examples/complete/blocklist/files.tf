@@ -14,6 +14,11 @@ locals {
     { for name, set in local.sets : "nftables/${name}.nft" => templatefile("${path.module}/set.nft.tftpl", { name = name, set = set }) },
     { for i, domains in local.domain_shards : "dnsmasq/domains_${i}.conf" => join("", formatlist("address=/%s/\n", domains)) },
   )
+
+  # A file reaches the shell in environment variables, and Linux allows 128 kB in each.
+  parts = {
+    for name, text in local.files : name => { for at in range(0, length(text), 100000) : format("PART_%07d", at) => substr(text, at, 100000) }
+  }
 }
 
 # A file is written only when its content changes, and is replaced in one step.
@@ -23,8 +28,9 @@ resource "terraform_data" "file" {
 
   provisioner "local-exec" {
     command     = <<-SHELL
-      mkdir -p "$(dirname "$FILE")" && printf %s "$CONTENT" > "$FILE.draft" && mv "$FILE.draft" "$FILE"
+      mkdir -p "$(dirname "$FILE")" &&
+        printf %s "${join("", formatlist("$%s", keys(local.parts[each.key])))}" > "$FILE.draft" && mv "$FILE.draft" "$FILE"
     SHELL
-    environment = { FILE = "${path.root}/out/${each.key}", CONTENT = each.value }
+    environment = merge({ FILE = "${path.root}/out/${each.key}" }, local.parts[each.key])
   }
 }

@@ -2,6 +2,11 @@ provider "threatintel" {
   known_good = var.never_block
 }
 
+locals {
+  # The workflow keeps this folder between runs. So only the first one pays for the bases, and a feed that shrinks is noticed.
+  cache_dir = "${path.root}/.threatintel-cache"
+}
+
 data "threatintel_ip_blocklist" "edge" {
   categories = var.categories
   min_score  = var.min_score
@@ -14,9 +19,7 @@ data "threatintel_ip_blocklist" "edge" {
   max_entries    = var.max_entries
   shards         = var.shards
   shard_capacity = 1000
-
-  # The workflow keeps this folder between runs, so only the first one pays for the bases.
-  cache_dir = "${path.root}/.threatintel-cache"
+  cache_dir      = local.cache_dir
 
   lifecycle {
     postcondition {
@@ -29,9 +32,11 @@ data "threatintel_ip_blocklist" "edge" {
 data "threatintel_domain_blocklist" "resolver" {
   count = length(var.feeds) > 0 ? 1 : 0
 
-  feeds          = var.feeds
-  shards         = var.shards
-  shard_capacity = 2000
+  feeds              = var.feeds
+  max_shrink_percent = var.max_shrink_percent
+  shards             = var.shards
+  shard_capacity     = 2000
+  cache_dir          = local.cache_dir
 }
 
 output "ipv4_cidrs" {

@@ -29,9 +29,9 @@ variable "min_entries" {
 }
 
 variable "max_shrink_percent" {
-  description = "The most that a category may shrink from one run to the next. Run once with 100 to accept a smaller one."
+  description = "The most that a category or feed may shrink from one run to the next, if not half. Run once with 100 to accept any size."
   type        = number
-  default     = 50
+  default     = null
 }
 
 variable "max_ipv4_addresses" {
