@@ -8,12 +8,16 @@ var argumentDocs = map[string]string{ //nolint:gosec // Documentation, not crede
 	"config_version": "The proxy's version as a quoted `YY.MM`, such as `\"24.12\"`, rendered as the top-level `version`. " +
 		"Keys newer than it are refused. Defaults to the version in `base_yaml`. The vendor's gateway ignores a document with no version.",
 	"base_yaml": "An existing proxy document of up to 4 MiB. Its `identity.oauth` and `identity.oidc` give way to the ones set here; " +
-		"every other key keeps its order, comments and spelling. What `threatintel_proxy_config` would refuse in it draws a warning. " +
+		"every other key keeps its order, comments and spelling. It is checked as `threatintel_proxy_config` checks a document. " +
 		"The resource stores it in the state, with any secret that it holds.",
 	"redirect_path": "The proxy's callback path, used only for `redirect_uri`. " +
 		"Defaults to `/proxyoidc`; the vendor's gateway uses `/pkmsoidc`.",
 	AwaitingSecrets: "Written by import: the arguments whose values stayed in the file, such as `oidc.client_secret` or `base_yaml`. " +
 		"While one of them is unset, plan warns and apply refuses. Remove the list once they are supplied.",
+	"strict": "Makes every warning an error. Defaults to false.",
+	"accept": "The ids of warnings to silence, such as `old_tls`. Each warning shows its id in brackets.",
+	"allow_unknown_keys": "Paths of the proxy's keys to pass unchecked, with all that is below them, " +
+		"such as `server.new_thing` or `resource_servers[].new_thing`.",
 	"oauth": "The introspection endpoints at which the proxy validates bearer tokens. Each requires `name` and `introspection_endpoint`. " +
 		"At least one of `oauth`, `oidc` and `oidc_providers` is needed, unless `base_yaml` has `identity.eai` or `identity.ci_oidc`.",
 	"oidc": "The OpenID provider at which users sign in. It requires `discovery_endpoint`, `client_id` and, for the code flow, " +

@@ -59,7 +59,7 @@ var (
 		oauthArgument,
 		oidcArgument,
 		providersArgument,
-	)
+	).with(options...)
 )
 
 // extraArguments follow the key that they are listed under.
@@ -73,6 +73,9 @@ var extraArguments = map[string]Field{
 func asArgument(key Field, parent string) Field {
 	f := key.described(parent)
 	f.Sensitive = key.secrecy == password || key.secrecy == literalText || key.secrecy == freeForm
+	if key.secrecy == password {
+		f.secrecy = literalPassword
+	}
 	f.Fields = nil
 	for _, child := range key.Fields {
 		f.Fields = append(f.Fields, asArgument(child, key.Name))

@@ -17,6 +17,13 @@ func withBase(t failer, base, arguments string) Value {
 	return config
 }
 
+// withAnyBase is for the tests of layout, whose bases need not be gateways.
+func withAnyBase(t failer, base, arguments string) Value {
+	t.Helper()
+	return withBase(t, base, "accept: [dropped_identity], "+
+		"allow_unknown_keys: [server, identity.eai, identity.other, list, copy, a, b, d, e, p, q, x, '404', 'true'], "+arguments)
+}
+
 func TestBaseKeepsEverythingElse(t *testing.T) {
 	const (
 		before = "# Production\n\nversion: 23.10   # pinned\n\nserver:\n    mode: 0755\n    text: " +
@@ -53,11 +60,11 @@ func TestBaseKeepsEverythingElse(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			arguments := oauth("") + ", " + c.arguments
-			d := mustRender(t, withBase(t, c.base, arguments))
+			d := mustRender(t, withAnyBase(t, c.base, arguments))
 			if d.YAML != c.want {
 				t.Errorf("got\n%s\nwant\n%s", d.YAML, c.want)
 			}
-			if again := mustRender(t, withBase(t, d.YAML, arguments)); again.YAML != d.YAML || again.JSON != d.JSON {
+			if again := mustRender(t, withAnyBase(t, d.YAML, arguments)); again.YAML != d.YAML || again.JSON != d.JSON {
 				t.Errorf("as its own base it gives\n%s", again.YAML)
 			}
 		})
@@ -65,7 +72,7 @@ func TestBaseKeepsEverythingElse(t *testing.T) {
 }
 
 func TestOnlyTheBasesVersionIsShown(t *testing.T) {
-	d := mustRender(t, withBase(t, "# hunter2\nversion: 23.10 # hunter2\nidentity:\n  eai: $hunter2\n", oauth("")))
+	d := mustRender(t, withAnyBase(t, "# hunter2\nversion: 23.10 # hunter2\nidentity:\n  eai: $hunter2\n", oauth("")))
 	if want := "version: \"23.10\"\nidentity:\n" + apiBlock; d.RedactedYAML != want || len(d.Env) != 1 {
 		t.Errorf("got\n%s%v", d.RedactedYAML, d.References)
 	}
@@ -78,7 +85,7 @@ func TestJSONOfABase(t *testing.T) {
 		`"true":["2001-01-01",".inf","1",123456789012345678901234,"a<b"],` +
 		`"identity":{"oauth":[{"name":"api","introspection_endpoint":"$URL"}]}}`
 	var got bytes.Buffer
-	if err := json.Compact(&got, []byte(mustRender(t, withBase(t, base, oauth(""))).JSON)); err != nil || got.String() != want {
+	if err := json.Compact(&got, []byte(mustRender(t, withAnyBase(t, base, oauth(""))).JSON)); err != nil || got.String() != want {
 		t.Errorf("got %s, %v", got.String(), err)
 	}
 }
@@ -131,7 +138,7 @@ func TestBaseAgainstTheArguments(t *testing.T) {
 		servers("api", "[hunter2]"): {second + "has the wrong type"},
 
 		servers("api") + "version: hunter2":     {"error: base_yaml has a version that is not"},
-		servers("api") + "identity: {oidc: {}}": {"warning: base_yaml has an identity.oidc that is left out"},
+		servers("api") + "identity: {oidc: {}}": {"error: base_yaml has an identity.oidc that would be left out"},
 	} {
 		expectProblems(t, evaluate(withBase(t, base, oauth("restricted: true"))).Problems, want...)
 	}
@@ -143,7 +150,7 @@ func FuzzDocument(f *testing.F) {
 		"c}]}\nresource_servers:\n- identity: {oauth: api}\n")
 	f.Add(soundGateway)
 	f.Fuzz(func(t *testing.T, text string) {
-		if d := evaluate(withBase(t, text, oauth("")+", config_version: '23.10'")).Document; d != nil {
+		if d := evaluate(withAnyBase(t, text, oauth("")+", config_version: '23.10'")).Document; d != nil {
 			imported, _, err := Import(strings.NewReader(d.YAML))
 			delete(imported.Fields, AwaitingSecrets)
 			if err != nil || !json.Valid([]byte(d.JSON)) || mustRender(t, imported).YAML != d.RedactedYAML {

@@ -11,11 +11,13 @@ import (
 func (c *checker) certificate(path Path, text string) { c.signer(path, text, c.refuse) }
 
 // trustedCertificate checks any other signer. It only warns, as the proxy may take forms that are not documented.
-func (c *checker) trustedCertificate(path Path, text string) { c.signer(path, text, c.warn) }
+func (c *checker) trustedCertificate(path Path, text string) {
+	c.signer(path, text, func(path Path, fault, advice string) { c.warn(oddValue, path, fault, advice) })
+}
 
 func (c *checker) pemOrReference(path Path, text string) {
 	if !isReference(text) && !strings.Contains(text, "-----BEGIN") {
-		c.warn(path, "is neither PEM nor a reference", `Give the PEM text, or name a file on the proxy, as in "@server.pem".`)
+		c.warn(oddValue, path, "is neither PEM nor a reference", `Give the PEM text, or name a file on the proxy, as in "@server.pem".`)
 	}
 }
 
@@ -32,7 +34,7 @@ func (c *checker) signer(path Path, text string, report func(path Path, fault, a
 	}
 	for _, certificate := range certificates {
 		if c.now.After(certificate.NotAfter) {
-			c.warn(path, "holds a certificate that expired on "+certificate.NotAfter.UTC().Format(time.DateOnly),
+			c.warn(expiredCertificate, path, "holds a certificate that expired on "+certificate.NotAfter.UTC().Format(time.DateOnly),
 				"The proxy cannot trust a server through it. Replace it with the signer's current certificate.")
 		}
 	}

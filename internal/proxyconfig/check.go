@@ -17,7 +17,7 @@ type checker struct {
 	// version is the version that the checks follow, or empty. versionPending says that the apply may yet bring one.
 	version        string
 	versionPending bool
-	// compared counts the work spent on looking for rules and policies that earlier ones hide.
+	// compared counts the work spent on looking for attribute rules that earlier ones hide.
 	compared int
 	// awaited are the arguments that import left behind and that are still unset.
 	awaited []Path
@@ -70,9 +70,9 @@ func (c *checker) absent(f Field, s setting) {
 	case f.presence == required:
 		c.refuse(s.path, "is required", "Give it "+f.wanted()+". If it is there, check its spelling and indentation.")
 	case f.presence == expected:
-		c.warn(s.path, "is missing", "The proxy's documentation asks for it here. Give it "+f.wanted()+".")
+		c.warn(missingKey, s.path, "is missing", "The proxy's documentation asks for it here. Give it "+f.wanted()+".")
 	default:
-		c.warn(s.path, "has no value", "Give it "+f.wanted()+" or remove the key. If a value follows, check its indentation.")
+		c.warn(emptyValue, s.path, "has no value", "Give it "+f.wanted()+" or remove the key. If a value follows, check its indentation.")
 	}
 }
 
@@ -150,9 +150,9 @@ func (c *checker) wrongType(f Field, s setting) {
 func (c *checker) list(f Field, list setting) {
 	switch {
 	case list.Kind == Object:
-		c.warn(list.path, "is one mapping where the proxy's schema has a list", "Make it a list: in YAML, put a dash before its first key.")
+		c.warn(oddValue, list.path, "is one mapping where the proxy's schema has a list", "Make it a list: in YAML, put a dash before its first key.")
 	case list.isEmpty() && f.presence == required:
-		c.refuseInDocument(list.path, "is empty", "Give it at least one entry.")
+		c.refuse(list.path, "is empty", "Give it at least one entry.")
 	}
 	items, element := list.items(), f.element()
 	for _, item := range items {

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"terraform-provider-threatintel/internal/proxyconfig/access"
 )
 
 // methods checks how the ways of identifying users go together.
@@ -15,7 +17,7 @@ func (c *checker) methods(g gateway) {
 		c.refuse(g.oauth.path, "needs version "+versionBothMethods+" to be used beside oidc", c.upgradeCure(versionBothMethods))
 	}
 	if hasOIDC && legacy.isSet() {
-		c.warn(g.oidc.path, "stands beside ci_oidc", "Both sign users in, and oidc replaces the deprecated "+c.describe(legacy.path)+
+		c.warn(noEffect, g.oidc.path, "stands beside ci_oidc", "Both sign users in, and oidc replaces the deprecated "+c.describe(legacy.path)+
 			". Keep one.")
 	}
 	c.unique(collect(g.oauth.items(), "name"), "Resource servers choose an endpoint by name, so give each its own.")
@@ -30,7 +32,7 @@ func (c *checker) methods(g gateway) {
 	}
 	c.unique(names, `Give each provider its own name. One with no name is called "default".`)
 	if hasOIDC && !namesOf(names).mayHave(defaultProviderName) && identity.Get("auth_challenge_redirect").Kind == Null {
-		c.warn(g.oidc.path, `has no provider named "default"`, "The proxy sends users who are not signed in to that one. "+
+		c.warn(noDefaultProvider, g.oidc.path, `has no provider named "default"`, "The proxy sends users who are not signed in to that one. "+
 			"Give a provider that name or none, or set identity.auth_challenge_redirect.")
 	}
 }
@@ -39,6 +41,14 @@ func (c *checker) methods(g gateway) {
 func (g gateway) identifiesNobody() bool {
 	identity := g.section("identity")
 	return g.oauth.isEmpty() && g.oidc.isEmpty() && identity.Get("eai").Kind == Null && identity.Get("ci_oidc").Kind == Null
+}
+
+// identifiesSomeone reports whether the gateway surely has a method. With unknown values, neither may be sure.
+func (g gateway) identifiesSomeone() bool {
+	identity := g.section("identity")
+	return slices.ContainsFunc([]setting{g.oauth, g.oidc, identity.get("eai"), identity.get("ci_oidc")}, func(method setting) bool {
+		return method.isSet() && !method.isEmpty()
+	})
 }
 
 func (c *checker) endpoint(endpoint setting) {
@@ -60,12 +70,17 @@ func (c *checker) provider(provider setting) {
 	case flow.Kind == Null || strings.EqualFold(flow.Text, "code"):
 		c.refuse(secret, "is required for the code flow", advice)
 	case c.version >= versionProviders:
-		c.refuseInDocument(secret, "is required for every flow from version "+versionProviders, advice)
+		c.refuse(secret, "is required for every flow from version "+versionProviders, advice)
 	}
-	if strings.HasPrefix(strings.ToLower(flow.Text), "id_token") && strings.EqualFold(provider.Get("response_mode").Text, "query") {
-		c.warn(provider.path.key("response_mode"), "puts the implicit flow's tokens in a query string",
-			`They would reach logs and browser history, and many providers refuse the request. Use "form_post", `+
-				`or the response_type "code".`)
+	switch {
+	case !strings.HasPrefix(strings.ToLower(flow.Text), "id_token"):
+	case strings.EqualFold(provider.Get("response_mode").Text, "query"):
+		c.warn(implicitFlow, provider.path.key("response_mode"), "puts the implicit flow's tokens in a query string",
+			`They would reach logs and browser history, and many providers refuse the request. Use the response_type "code".`)
+	default:
+		c.warn(implicitFlow, provider.path.key("response_type"), "chooses the implicit flow",
+			`Tokens then pass through the browser, where they can be stolen or swapped. Use "code", with pkce from version `+
+				versionProviders+".")
 	}
 	if allowCustom := provider.Get(allowCustomScopes); !allowCustom.Bool && allowCustom.Kind != Unknown {
 		c.standardScopes(provider.get("scopes"))
@@ -77,7 +92,7 @@ func (c *checker) header(header setting) {
 		c.refuse(header.path.key("value"), "is required", "Give the text to send, or the name of the header or attribute to copy.")
 	}
 	if value := header.get("value"); copiesByName(header.Value) && hasSpace(value.Text) && !isReference(value.Text) {
-		c.warn(value.path, "does not look like a name to copy", `To send the text itself, set source to "text".`)
+		c.warn(oddValue, value.path, "does not look like a name to copy", `To send the text itself, set source to "text".`)
 	}
 	if header.path.inDocument() || !strings.EqualFold(header.Get("source").Text, "text") {
 		return
@@ -106,7 +121,7 @@ func (c *checker) awaits(path Path, advice string) bool {
 		return awaiting.hasUnknown()
 	}
 	c.awaited = append(c.awaited, path)
-	c.warn(path, "must be supplied again", advice+" Apply is refused until then.")
+	c.warn(awaitedSecret, path, "must be supplied again", advice+" Apply is refused until then.")
 	return true
 }
 
@@ -121,12 +136,12 @@ func (c *checker) rule(path Path, text string) {
 }
 
 // maxCompared bounds the work of the warnings that compare each item of a list with every earlier one.
-const maxCompared = 3_000_000
+const maxCompared = 30_000_000
 
 // covers reports whether pattern matches all that other does. It says no once maxCompared is spent.
-func (c *checker) covers(pattern, other []rune) bool {
-	c.compared += 1 + len(pattern)*len(other)/256
-	return c.compared < maxCompared && match(pattern, other, true)
+func (c *checker) covers(pattern, other string) bool {
+	c.compared += 1 + len(pattern) + len(other) + len(pattern)*len(other)/256
+	return c.compared < maxCompared && access.Covers(pattern, other)
 }
 
 func (c *checker) ruleList(list setting) {
@@ -141,13 +156,13 @@ func (c *checker) ruleList(list setting) {
 		}
 		rules[i] = rule
 		if earlier := slices.IndexFunc(rules[:i], func(r Rule) bool { return c.covers(r.pattern, rule.pattern) }); earlier >= 0 {
-			c.warn(item.path, "is shadowed by "+c.describe(items[earlier].path),
+			c.warn(noEffect, item.path, "is shadowed by "+c.describe(items[earlier].path),
 				"The first rule that matches decides, so this one never does. Move it before that rule, or remove it.")
 		}
 	}
 	// A lone +* is the way to say that everything is wanted.
 	if onlyKeeps && (len(rules) > 1 || items[0].Text != "+*") {
-		c.warn(list.path, "has only + rules, so it filters nothing",
+		c.warn(unfilteredClaims, list.path, "has only + rules, so it filters nothing",
 			`What matches no rule is accepted too. Add "-*" as the last rule to accept only these, or write ["+*"] to accept everything.`)
 	}
 }

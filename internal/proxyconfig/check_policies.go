@@ -1,23 +1,25 @@
 package proxyconfig
 
 import (
+	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
-	"terraform-provider-threatintel/internal/proxyconfig/authrule"
+	"terraform-provider-threatintel/internal/proxyconfig/access"
 )
 
 func (c *checker) authorizationRule(path Path, text string) {
-	if _, err := authrule.Parse(text); err != nil && !isReference(text) {
+	if _, err := access.ParseRule(text); err != nil && !isReference(text) {
 		c.refuse(path, "is not an authorization rule: "+err.Error(),
 			`Write anyuser, anyauth, or comparisons such as any groupIds = "admin", `+
 				"joined by and, or and not. The operators are =, !=, <, <=, >, >=, matches and exists.")
 	}
 }
 
-// policyRule also takes the name of a rule, which policies checks once all documents are read.
+// policyRule also takes the name of a rule, which ruleNames checks once all documents are read.
 func (c *checker) policyRule(path Path, text string) {
-	if !authrule.IsName(text) {
+	if !access.IsRuleName(text) {
 		c.authorizationRule(path, text)
 	}
 }
@@ -25,102 +27,101 @@ func (c *checker) policyRule(path Path, text string) {
 func (c *checker) policyAction(policy setting) {
 	needsWhen("action", map[string][]string{"obligate": {"obligation"}})(c, policy)
 	if action := policy.Get("action").Text; policy.Get("obligation").isSet() && (action == "permit" || action == "deny") {
-		c.warn(policy.path.key("obligation"), "has no effect", `Only the actions "obligate" and "reauth" use it.`)
+		c.warn(noEffect, policy.path.key("obligation"), "has no effect", `Only the actions "obligate" and "reauth" use it.`)
 	}
 }
 
-// policy is an authorization policy, as far as it is known.
-type policy struct {
-	setting
-	// rule is nil if it is unknown, a reference or malformed.
-	rule           *authrule.Rule
-	paths, methods [][]rune
-}
-
-func (c *checker) policies(g gateway) {
-	named := collect([]setting{g.section("authorization")}, "rules")
-	defined, rules := namesOf(collect(named, "name")), map[string]string{}
-	for _, predefined := range []string{authrule.AnyUser, authrule.AnyAuth} {
-		defined.names[predefined], rules[predefined] = true, predefined
-	}
-	for _, rule := range named {
-		rules[rule.Get("name").Text] = rule.Get("rule").Text
-	}
-
-	var earlier []policy
+func (c *checker) ruleNames(g gateway) {
+	defined := namesOf(collect([]setting{g.section("authorization")}, "rules", "name"))
+	defined.names[access.AnyUser], defined.names[access.AnyAuth] = true, true
 	for _, entry := range collect([]setting{g.section("policies")}, "authorization") {
-		rule := entry.get("rule")
-		text := rule.Text
-		switch name := entry.get("name"); {
-		case rule.Kind == Null:
-			text = rules[name.Text]
-			if name.isScalar() && !name.isUndecided() && !defined.mayHave(name.Text) {
-				c.refuse(name.path, "names the undefined rule"+quotedName(name.Text),
-					"A policy with no rule uses the entry of authorization.rules that has its name. Add one of the two.")
-			}
-		case authrule.IsName(text) && !isReference(text):
-			text = rules[text]
+		switch name, rule := entry.get("name"), entry.get("rule"); {
+		case access.IsRuleName(rule.Text):
 			c.refuseUndefined([]setting{rule}, defined, "rule", "authorization.rules")
-		}
-		if p, known := readPolicy(entry, text); known && c.compared < maxCompared {
-			c.hiddenPolicy(p, earlier)
-			earlier = append(earlier, p)
+		case rule.Kind == Null && name.isScalar() && !name.isUndecided() && !defined.mayHave(name.Text):
+			c.refuse(name.path, "names the undefined rule"+quotedName(name.Text),
+				"A policy with no rule uses the entry of authorization.rules that has its name. Add one of the two.")
 		}
 	}
 }
 
-// readPolicy reports false if it cannot tell which requests the policy covers.
-func readPolicy(entry setting, ruleText string) (policy, bool) {
-	p := policy{setting: entry}
-	if rule, err := authrule.Parse(ruleText); err == nil {
-		p.rule = &rule
-	}
-	paths, methods := entry.get("paths").items(), entry.get("methods").items()
-	for _, path := range paths {
-		// Every request's path starts with a slash, so these two match the same.
-		if path.Text == "/*" {
-			path.Text = "*"
-		}
-		p.paths = append(p.paths, []rune(path.Text))
-	}
-	for _, method := range methods {
-		p.methods = append(p.methods, []rune(method.Text))
-	}
-	if len(methods) == 0 {
-		p.methods = [][]rune{{'*'}}
-	}
-	return p, len(paths) > 0 && !slices.ContainsFunc(slices.Concat(paths, methods, entry.get("host").items()), setting.isUndecided)
-}
+// The elements of a token response. Any other attribute of a user who signs in with OIDC is a claim of the ID token.
+var tokenResponse = []string{"access_token", "token_type", "refresh_token", "expires_in", "scope", "id_token"}
 
-// hiddenPolicy warns if earlier policies decide every request that p could.
-func (c *checker) hiddenPolicy(p policy, earlier []policy) {
-	var hider *policy
-	for _, path := range p.paths {
-		for _, method := range p.methods {
-			i := slices.IndexFunc(earlier, func(e policy) bool {
-				return c.anyCovers(e.paths, path) && c.anyCovers(e.methods, method) && e.decidesFor(p)
-			})
-			if i < 0 {
-				return
-			}
-			hider = &earlier[i]
+// filteredClaims warns of a rule that compares a claim which no way of signing in lets into the credential.
+func (c *checker) filteredClaims(g gateway, set *policySet) {
+	identity := g.section("identity")
+	providers := slices.Concat(g.oidc.items(), identity.get("ci_oidc").items())
+	// An application or a script that signs users in can set any attribute.
+	if g.identifiesNobody() || identity.Get("eai").Kind != Null || g.section("policies").get("http_transformations", "postauthn").Kind != Null {
+		return
+	}
+	verdicts := map[string]bool{}
+	isFiltered := func(name string) bool {
+		if _, known := verdicts[name]; !known {
+			keeps := func(key string) func(setting) bool { return func(s setting) bool { return mayKeep(s.get(key), name) } }
+			verdicts[name] = !access.IsBuiltIn(name) && !slices.ContainsFunc(g.oauth.items(), keeps("attributes")) &&
+				!slices.ContainsFunc(providers, keeps("id_token_attrs")) &&
+				(!slices.Contains(tokenResponse, name) || !slices.ContainsFunc(providers, keeps("bearer_token_attrs")))
+		}
+		return verdicts[name]
+	}
+	for i, p := range set.policies {
+		rule, err := access.ParseRule(p.Rule.Value)
+		if err != nil {
+			continue
+		}
+		if names := slices.DeleteFunc(rule.Attributes(), func(name string) bool { return !isFiltered(name) }); len(names) > 0 {
+			c.warn(filteredClaim, set.sources[i].path, "compares the claim"+quotedName(names[0])+", which is filtered out",
+				"The attribute rules of every provider drop it, so no user has it. Keep it with a + rule in id_token_attrs or attributes.")
 		}
 	}
-	c.warn(p.path, "is hidden by "+c.describe(hider.path),
-		"The first policy whose paths, host, methods and rule match decides. So the policy"+
-			quotedName(p.Get("name").Text)+" never does: the earlier policy"+quotedName(hider.Get("name").Text)+
-			" takes its requests. Move it before that one, or remove it.")
 }
 
-func (c *checker) anyCovers(patterns [][]rune, other []rune) bool {
-	return slices.ContainsFunc(patterns, func(pattern []rune) bool { return c.covers(pattern, other) })
+func mayKeep(list setting, name string) bool {
+	var rules []Rule
+	for _, item := range list.items() {
+		rule, err := ParseRule(item.Text)
+		if err != nil {
+			return true
+		}
+		rules = append(rules, rule)
+	}
+	return Keeps(rules, name)
 }
 
-// decidesFor reports whether p ends the search for every host and user that later applies to.
-// A policy that asks for reauthentication is not counted, as what follows that is not documented.
-func (p policy) decidesFor(later policy) bool {
-	host := p.Get("host").Text
-	return slices.Contains([]string{"permit", "deny", "obligate"}, p.Get("action").Text) &&
-		(host == "" || host == "*" || strings.EqualFold(host, later.Get("host").Text)) &&
-		p.rule != nil && (p.rule.Always() || later.rule != nil && p.rule.Includes(*later.rule))
+// What the proxy serves itself, or every site is asked for.
+var servedAnyway = regexp.MustCompile(`^/(?:[^/]*\.[^/]*|pkms.*|proxyoidc.*|\.well-known/.*)?$`)
+
+// unservedPaths warns of a policy for a path that leads nowhere. The path that was meant is then left to other policies.
+func (c *checker) unservedPaths(g gateway, set *policySet) {
+	servers, server := g.servers(), g.section("server")
+	roots := collect(servers, "path")
+	// A virtual host, or the proxy's own pages, may serve any path.
+	if len(servers) == 0 || len(roots) < len(servers) || g.incomplete || server.Get("local_pages").Kind != Null {
+		return
+	}
+	for _, application := range []string{"cred_viewer", "azn_decision", "jwks"} {
+		roots = append(roots, collect([]setting{server}, "local_applications", application, "path_segment")...)
+	}
+	if roots = append(roots, collect([]setting{server}, "public_assets", "path_segment")...); slices.ContainsFunc(roots, setting.isUndecided) {
+		return
+	}
+	folders := make([]string, len(roots))
+	for i, root := range roots {
+		folders[i] = strings.TrimSuffix("/"+strings.Trim(root.Text, "/"), "/") + "/"
+	}
+	for _, path := range collect(set.sources, "paths") {
+		start := path.Text + "/"
+		wildcard := strings.IndexAny(path.Text, "*?")
+		if wildcard >= 0 {
+			start = path.Text[:wildcard]
+		}
+		leadsThere := func(folder string) bool { return strings.HasPrefix(start, folder) || strings.HasPrefix(folder, start) }
+		if strings.HasPrefix(path.Text, "/") && !servedAnyway.MatchString(path.Text) && !slices.ContainsFunc(folders, leadsThere) {
+			c.warn(noResourceServer, path.path, "is under no resource server", fmt.Sprintf(
+				"A policy's path starts with its resource server's, as in %q. Until it does, the pages that were meant are left to "+
+					"the other policies.", redact(public, folders[0])+"admin/*"))
+		}
+	}
 }

@@ -24,7 +24,10 @@ func (c *checker) scope(path Path, text string) {
 // standardScopes refuses the scopes that the schema does not list. A document has no allow_custom_scopes,
 // so there only a misspelt one is refused, and the first of the others draws a warning.
 func (c *checker) standardScopes(list setting) {
-	const fault = "is not a standard scope"
+	const (
+		fault        = "is not a standard scope"
+		openIDAdvice = "The proxy adds the openid scope itself, and its schema does not allow it here. Remove it."
+	)
 	listed := "The proxy's schema lists " + strings.Join(standardScopes, ", ") + ". "
 	allow := "list " + strings.Join(list.path.keyNames(), ".") + " in allow_unknown_keys."
 	inDocument, warned := list.path.inDocument(), false
@@ -35,16 +38,17 @@ func (c *checker) standardScopes(list setting) {
 		}
 		switch similar := nearest(text, standardScopes); {
 		case !scopePattern.MatchString(text) || slices.Contains(standardScopes, text) || inDocument && isReference(text):
+		case strings.EqualFold(text, "openid") && inDocument:
+			c.warn(noEffect, scope.path, "is always sent", openIDAdvice)
 		case strings.EqualFold(text, "openid"):
-			c.report(Problem{Path: scope.path, Warning: inDocument, Fault: "is always sent",
-				Advice: "The proxy adds the openid scope itself, and its schema does not allow it here. Remove it."})
+			c.refuse(scope.path, "is always sent", openIDAdvice)
 		case !inDocument:
 			c.refuse(scope.path, fault, listed+"If your proxy takes others, set allow_custom_scopes = true.")
 		case similar != "":
 			c.refuse(scope.path, fault, listed+fmt.Sprintf("Did you mean %q? If not, %s", similar, allow))
 		case !warned:
 			warned = true
-			c.warn(scope.path, fault, listed+"If your proxy takes others, "+allow)
+			c.warn(undocumentedValue, scope.path, fault, listed+"If your proxy takes others, "+allow)
 		}
 	}
 }

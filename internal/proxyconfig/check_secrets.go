@@ -35,15 +35,15 @@ func (c *checker) secrets(g gateway, f Field, s setting, warnIfStored bool) {
 		switch {
 		case isEncrypted:
 			if g.section("secrets").Get(key).Kind == Null {
-				c.warn(s.path, "is an "+strings.TrimSuffix(prefix, ":")+" value, but secrets."+key+" is not set",
+				c.warn(missingKey, s.path, "is an "+strings.TrimSuffix(prefix, ":")+" value, but secrets."+key+" is not set",
 					"The proxy needs that key to read the value. Set it, unless a file that the provider was not given does.")
 			}
-		case !s.path.inDocument() || namesOutsideValue(f.secrecyIn(parent), s.Text):
+		case !s.path.inDocument() || namesOutsideValue(f.secrecyIn(parent, s.Text), s.Text):
 		case warnIfStored && isCredential(f, s.Text, parent):
-			c.warn(s.path, "is a literal secret, which the state will hold", "Replace it with "+referenceForms+
+			c.warn(literalSecret, s.path, "is a literal secret, which the state will hold", "Replace it with "+referenceForms+
 				". If an argument sets this key, delete it from the file. The ephemeral resource stores nothing.")
 		case externalReference.MatchString(s.Text) && s.path[0].Name != baseArgument:
-			c.warn(s.path, "may be a reference or a secret", "The proxy will look it up, but it is masked and left out of referenced_*. "+
+			c.warn(unclearReference, s.path, "may be a reference or a secret", "The proxy will look it up, but it is masked and left out of referenced_*. "+
 				"Write a variable in capitals, or a file with a dot or a slash. If it is the secret itself, "+
 				"put it behind such a reference.")
 		case prefix != "" && !isReference(s.Text) && c.warnings < maxProblems && !c.hasProblemAt(s.path):
@@ -59,6 +59,6 @@ func isCredential(f Field, text string, parent Value) bool {
 }
 
 func (c *checker) malformedReference(path Path) {
-	c.warn(path, "starts like a reference but is not one",
+	c.warn(unclearReference, path, "starts like a reference but is not one",
 		"The proxy will try to resolve it. Write "+referenceForms+"; text that really starts this way can be put behind one of those.")
 }

@@ -45,7 +45,7 @@ func documented(values ...string) func(*checker, Path, string) {
 		if similar := nearest(text, values); similar != "" {
 			advice = fmt.Sprintf("Did you mean %q?", similar)
 		}
-		c.warn(path, "is not a documented value", advice)
+		c.warn(undocumentedValue, path, "is not a documented value", advice)
 	}
 }
 
@@ -73,14 +73,14 @@ func (c *checker) viewerAttributes(list setting) {
 func (c *checker) threadLimits(limits setting) {
 	soft, _ := strconv.Atoi(limits.Get("soft_limit").Text)
 	if hard, _ := strconv.Atoi(limits.Get("hard_limit").Text); hard > 0 && soft > hard {
-		c.warn(limits.path.key("soft_limit"), "is above hard_limit", "Requests would be refused before any warning. Lower it.")
+		c.warn(oddValue, limits.path.key("soft_limit"), "is above hard_limit", "Requests would be refused before any warning. Lower it.")
 	}
 }
 
 // zipContent catches a file name that has lost its @.
 func (c *checker) zipContent(pages setting) {
 	if content := pages.get("content"); pages.Get("type").Text == "zip" && content.Text != "" && !isReference(content.Text) {
-		c.warn(content.path, "is not a reference", `Name the zip file, as in "@pages.zip", or encode it after "B64:".`)
+		c.warn(oddValue, content.path, "is not a reference", `Name the zip file, as in "@pages.zip", or encode it after "B64:".`)
 	}
 }
 
@@ -98,13 +98,13 @@ func (c *checker) claim(claim setting) {
 func (c *checker) serviceAuthentication(authentication setting) {
 	ways := slices.DeleteFunc([]string{"sso", "access_token", "ba"}, func(name string) bool { return !authentication.Get(name).isSet() })
 	if len(ways) > 1 {
-		c.warn(authentication.path, "has "+strings.Join(ways, " and "), "The proxy uses only one of them. Remove the others.")
+		c.warn(noEffect, authentication.path, "has "+strings.Join(ways, " and "), "The proxy uses only one of them. Remove the others.")
 	}
 }
 
 func (c *checker) credentialURL(path Path, text string) {
 	if !isReference(text) && (!strings.Contains(text, "{user}") || !strings.Contains(text, "{resource}")) {
-		c.warn(path, "lacks {user} or {resource}", `The proxy fills in both to find a credential, as in "/vault/{user}/{resource}".`)
+		c.warn(oddValue, path, "lacks {user} or {resource}", `The proxy fills in both to find a credential, as in "/vault/{user}/{resource}".`)
 	}
 }
 
@@ -115,7 +115,7 @@ func (c *checker) hostName(path Path, text string) {
 	case strings.Contains(text, "://"):
 		c.refuse(path, "is a URL, not a host", advice)
 	default:
-		c.warn(path, "does not look like a host", advice+" A reference is "+referenceForms+".")
+		c.warn(oddValue, path, "does not look like a host", advice+" A reference is "+referenceForms+".")
 	}
 }
 
@@ -127,6 +127,36 @@ func (c *checker) serverPath(path Path, text string) {
 
 func (c *checker) pathSegment(path Path, text string) {
 	if !isReference(text) && strings.Contains(text, "/") {
-		c.warn(path, "holds a slash", `Give one segment of a path, such as "viewer".`)
+		c.warn(oddValue, path, "holds a slash", `Give one segment of a path, such as "viewer".`)
+	}
+}
+
+func (c *checker) redisCollection(collection setting) {
+	if interval := collection.get("health_check_interval"); interval.Text == "0" && c.isOlderThan("26.06") {
+		c.refuse(interval.path, "needs version 26.06 to be 0", c.upgradeCure("26.06"))
+	}
+}
+
+func (c *checker) tls(side setting) {
+	customGroups(c, side)
+	for _, name := range []string{"tlsv10", "tlsv11"} {
+		if version := side.get(name); version.isTrue() {
+			c.warn(oldTLS, version.path, "turns on a broken version of TLS", "TLS 1.0 and 1.1 are withdrawn (RFC 8996). Use 1.2 or 1.3.")
+		}
+	}
+}
+
+func (c *checker) cors(policy setting) {
+	isAny := func(origin setting) bool { return origin.Text == "*" }
+	if policy.Get("allow_credentials").isTrue() && slices.ContainsFunc(policy.get("allow_origins").items(), isAny) {
+		c.warn(corsCredentials, policy.path.key("allow_origins"), `allows every origin with "*", together with credentials`,
+			"Any web site that a signed-in user visits could then read these pages as that user. List the origins.")
+	}
+}
+
+func (c *checker) tracing(trace setting) {
+	if component := trace.get("component"); strings.HasPrefix(component.Text, "pdweb.snoop") && trace.Get("level").Text != "0" {
+		c.warn(snoopTracing, component.path, "traces whole requests and responses with pdweb.snoop",
+			"Passwords, tokens and cookies are written to the trace file. Remove it once the fault is found.")
 	}
 }

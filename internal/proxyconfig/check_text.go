@@ -25,7 +25,7 @@ const controlCure = "This is often the line end of a file that the value was rea
 // label checks free text, in which the proxy takes anything.
 func (c *checker) label(path Path, text string) {
 	if hasControl(text) {
-		c.warn(path, "holds a control character", controlCure)
+		c.warn(oddValue, path, "holds a control character", controlCure)
 	}
 }
 
@@ -36,7 +36,7 @@ func (c *checker) clientID(path Path, text string) {
 	case referencePrefix.MatchString(text) && !isReference(text):
 		c.malformedReference(path)
 	case text != strings.TrimSpace(text):
-		c.warn(path, "starts or ends with a space",
+		c.warn(oddValue, path, "starts or ends with a space",
 			"The provider would not know this client. Remove the space, for example with trimspace().")
 	}
 }
@@ -54,10 +54,10 @@ func (c *checker) literalSecret(path Path, text string) {
 	const fault = "looks like a reference"
 	alternative := path[len(path)-1].Name + "_ref"
 	if encodedReference.MatchString(text) {
-		c.warn(path, fault, "The proxy will decode it and use the result. If that is not meant, or to keep the encoded secret "+
+		c.warn(unclearReference, path, fault, "The proxy will decode it and use the result. If that is not meant, or to keep the encoded secret "+
 			"out of the document, store the secret elsewhere and name that place in "+alternative+".")
 	} else if referencePrefix.MatchString(text) {
-		c.warn(path, fault, "The proxy will look it up instead of using it, and no escape is known. If it is a reference, move it to "+
+		c.warn(unclearReference, path, fault, "The proxy will look it up instead of using it, and no escape is known. If it is a reference, move it to "+
 			alternative+". If it is the secret, store it elsewhere and name that place in "+alternative+".")
 	}
 }
@@ -83,7 +83,7 @@ func (c *checker) headerValue(path Path, text string) {
 
 func (c *checker) queryArgument(path Path, text string) {
 	if name, _, _ := strings.Cut(text, "="); !isReference(text) && (name == "" || hasSpace(name) || strings.ContainsAny(name, "?&,")) {
-		c.warn(path, "does not look like one query argument", `Give each its own element, as "name" or "name=value".`)
+		c.warn(oddValue, path, "does not look like one query argument", `Give each its own element, as "name" or "name=value".`)
 	}
 }
 
@@ -93,10 +93,13 @@ func (c *checker) mappedIdentity(path Path, text string) {
 	case err != nil:
 		c.refuse(path, "is malformed: "+err.Error(), `Put each claim's name in one pair of braces, as in "{iss}/{sub}".`)
 	case strings.Contains(text, "${"):
-		c.warn(path, "has a $ before a claim",
+		c.warn(unclearReference, path, "has a $ before a claim",
 			`Claims stand in plain braces, as in "{sub}". The proxy takes a leading $ for an environment variable, and any other as text.`)
 	case len(format.Claims) == 0 && !format.IsReference():
-		c.warn(path, "names no claim, so every user is the same person", `Put a claim that tells users apart in braces, such as "{sub}".`)
+		c.warn(sharedIdentity, path, "names no claim, so every user is the same person", `Put a claim that tells users apart in braces, such as "{sub}".`)
+	case format.isChangeable():
+		c.warn(changeableIdentity, path, "rests on a claim that users can change",
+			`Whoever takes another's name at the provider becomes that user here. Only "{sub}" is sure to be unique and to stay the same.`)
 	}
 	c.label(path, text)
 }

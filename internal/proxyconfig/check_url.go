@@ -30,7 +30,7 @@ func (c *checker) proxyURL(path Path, text string) {
 func (c *checker) endpointURL(path Path, text string) {
 	parsed := c.url(path, text, "is not a fully qualified URL", "https://id.example.com/path")
 	if parsed != nil && parsed.Scheme == "http" {
-		c.warn(path, "uses plain http", "Anyone on the way could read tokens and secrets, or forge the answer. Use https.")
+		c.warn(plainHTTP, path, "uses plain http", "Anyone on the way could read tokens and secrets, or forge the answer. Use https.")
 	}
 }
 
@@ -38,7 +38,7 @@ func (c *checker) introspectionURL(path Path, text string) {
 	c.endpointURL(path, text)
 	if parsed := parseHTTPURL(text); parsed != nil && otherEndpointPath.MatchString(parsed.Path) &&
 		!strings.Contains(parsed.Path, "introspect") {
-		c.warn(path, "looks like another endpoint of the provider, such as /token",
+		c.warn(wrongEndpoint, path, "looks like another endpoint of the provider, such as /token",
 			"Tokens are checked at the introspection_endpoint of the provider's discovery document, which usually ends in /introspect.")
 	}
 }
@@ -46,10 +46,10 @@ func (c *checker) introspectionURL(path Path, text string) {
 func (c *checker) discoveryURL(path Path, text string) {
 	c.endpointURL(path, text)
 	if strings.Contains(text, "/openid_configuration") {
-		c.warn(path, "spells openid_configuration with an underscore", "The standard path is /.well-known/openid-configuration.")
+		c.warn(wrongEndpoint, path, "spells openid_configuration with an underscore", "The standard path is /.well-known/openid-configuration.")
 	}
 	if parsed := parseHTTPURL(text); parsed != nil && issuerPath.MatchString(parsed.Path) && !discoveryPath.MatchString(parsed.Path) {
-		c.warn(path, "looks like a bare issuer",
+		c.warn(wrongEndpoint, path, "looks like a bare issuer",
 			"The proxy fetches this URL as it is and expects the discovery document. "+
 				"For most providers, append /.well-known/openid-configuration.")
 	}
@@ -64,7 +64,7 @@ func (c *checker) url(path Path, text, fault, example string) *url.URL {
 	if parsed == nil {
 		c.refuse(path, fault, "Give a scheme and a host, with no spaces, as in "+example+", or a reference: "+referenceForms+".")
 	} else if hasCredentials(text) {
-		c.warn(path, "holds credentials", "They are masked in redacted_yaml, but the state holds them, "+
+		c.warn(literalSecret, path, "holds credentials", "They are masked in redacted_yaml, but the state holds them, "+
 			"and a plan shows any argument that is not sensitive. "+
 			"Put the whole URL behind a reference: "+referenceForms+".")
 	}

@@ -24,7 +24,7 @@ func (c *checker) configVersion(path Path, text string) {
 func (c *checker) useVersion(version setting) {
 	c.version = version.Text
 	if c.version < newestRelease() && !slices.Contains(releases, c.version) {
-		c.warn(version.path, "was never released", "The proxy's versions are "+strings.Join(releases, ", ")+".")
+		c.warn(oddVersion, version.path, "was never released", "The proxy's versions are "+strings.Join(releases, ", ")+".")
 	}
 }
 

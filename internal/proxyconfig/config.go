@@ -1,46 +1,48 @@
 package proxyconfig
 
 import (
-	"regexp"
 	"slices"
 	"time"
-)
 
-var (
-	listIndexes = regexp.MustCompile(`\[(?:\d*|\*)\]`)
-	keyPath     = regexp.MustCompile(`^[^.\s\[\]]+(?:\.[^.\s\[\]]+)*$`)
+	"terraform-provider-threatintel/internal/proxyconfig/access"
 )
 
 // CheckConfig checks every known part of the arguments of proxy_config. The time affects only warnings.
 func CheckConfig(config Value, now time.Time) Problems {
 	c := &checker{now: now}
 	c.config(config)
-	return c.problems
+	return c.found()
 }
 
-// EvaluateConfig is CheckConfig, but also renders the document if it can.
+// EvaluateConfig is CheckConfig, but also renders the document and sums up the policies if it can.
 func EvaluateConfig(config Value, now time.Time) Outcome {
 	c := &checker{now: now}
-	g := c.config(config)
-	if c.errors > 0 || config.hasUnknown() {
-		return Outcome{Problems: c.problems}
+	g, gateways := c.config(config)
+	var outcome Outcome
+	if !c.isRefused() {
+		outcome.Summary = summarize(gateways)
 	}
-	document, err := renderGateway(g, c.version)
-	if err != nil {
-		c.refuse(at(documentsArgument), "cannot be rendered", err.Error())
+	if !c.isRefused() && !withoutKeys(config, ExpectBlock).hasUnknown() {
+		var err error
+		if outcome.Document, err = renderGateway(g, c.version); err != nil {
+			c.refuse(at(documentsArgument), "cannot be rendered", err.Error())
+		}
 	}
-	return Outcome{Document: document, Problems: c.problems}
+	outcome.Problems = c.found()
+	return outcome
 }
 
-func (c *checker) config(config Value) gateway {
+func (c *checker) config(config Value) (gateway, []*access.Gateway) {
 	root := setting{Value: config}
-	c.readUnchecked(root.get("allow_unknown_keys"))
+	c.useOptions(config)
+	c.object(section("", options...), root)
 	documents := c.readDocuments(config)
 	if len(documents) == 0 {
 		c.refuse(at(documentsArgument), "or config is required",
 			"There is nothing to render. If documents comes from fileset(), check its pattern.")
 	}
 	c.agreeOnVersion(root.get("config_version"), documents)
+	c.unversionedFiles(documents)
 	for _, document := range documents {
 		if document.isSet() {
 			c.object(documentKeys, setting{withoutKeys(document.Value, "version"), document.path})
@@ -49,22 +51,30 @@ func (c *checker) config(config Value) gateway {
 	g := c.merge(documents)
 	c.gateway(g)
 	if identity := g.section("identity"); identity.Kind == Object && g.identifiesNobody() {
-		c.warn(identity.path, "has no way to identify anyone", "Give it oidc, oauth or eai.")
+		c.warn(missingKey, identity.path, "has no way to identify anyone", "Give it oidc, oauth or eai.")
 	}
 	for _, document := range documents {
 		c.secrets(g, documentKeys, document, false)
 	}
-	return g
+	set, gateways := c.review(g)
+	for _, e := range c.readExpectations(root.get(ExpectBlock)) {
+		if set != nil {
+			c.expectation(e, set, gateways)
+		}
+	}
+	return g, gateways
 }
 
-func (c *checker) readUnchecked(list setting) {
-	c.uncheckedPending = list.hasUnknown()
-	for _, item := range list.items() {
-		if path := listIndexes.ReplaceAllString(item.Text, ""); keyPath.MatchString(path) {
-			c.unchecked = append(c.unchecked, path)
-		} else if item.Kind != Unknown {
-			c.refuse(item.path, "is not the path of a key",
-				`Join the keys with dots, as in "server.new_thing" or "resource_servers[].new_thing".`)
+// unversionedFiles warns of a file that the proxy would have ignored in its folder, and that takes effect once it is merged here.
+func (c *checker) unversionedFiles(documents []setting) {
+	files := slices.DeleteFunc(slices.Clone(documents), func(d setting) bool { return len(d.Fields) == 0 || d.path[0].Name == configArgument })
+	if !slices.ContainsFunc(files, func(file setting) bool { return file.Get("version").isSet() }) {
+		return
+	}
+	for _, file := range files {
+		if file.Get("version").Kind == Null {
+			c.warn(noVersion, file.path, "has no version, though other files have one",
+				"The proxy ignores such a file in its folder, but here it is merged and takes effect. Give it the version, or leave it out.")
 		}
 	}
 }

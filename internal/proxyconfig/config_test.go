@@ -99,7 +99,7 @@ func TestAllowUnknownKeys(t *testing.T) {
 		t.Errorf("got %+v", d)
 	}
 	twice := withArguments(t, documentsOf("a", "version: 24.12\nx: 1", "b", "x: 2"), "allow_unknown_keys: [x]")
-	expectProblems(t, EvaluateConfig(twice, now).Problems, "error: b, line 1: x repeats a, line 2")
+	expectProblems(t, EvaluateConfig(twice, now).Problems, "error: b, line 1: x repeats a, line 2", "warning: b has no version")
 }
 
 // eachVariant yields value with each of its parts, in turn, replaced.

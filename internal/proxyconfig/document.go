@@ -1,5 +1,6 @@
 // Package proxyconfig checks and renders the reverse proxy's configuration: all of it for proxy_config (config.go),
 // and its identity settings for proxy_identity (identity.go). One table of keys (keys.go) drives both.
+// What the policies decide is worked out in the package access.
 package proxyconfig
 
 import (
@@ -9,6 +10,8 @@ import (
 	"math"
 
 	"go.yaml.in/yaml/v3"
+
+	"terraform-provider-threatintel/internal/proxyconfig/access"
 )
 
 // Document is everything derived from a sound and wholly known configuration.
@@ -28,6 +31,8 @@ type Document struct {
 type Outcome struct {
 	// Document is nil if there is an error, an unknown value or an awaited argument.
 	Document *Document
+	// Summary is nil if there is an error, or a value that it depends on is unknown. Only proxy_config has it.
+	Summary  *access.Summary
 	Problems Problems
 	// Awaited are the arguments named in awaiting_secrets that are still unset.
 	Awaited []Path

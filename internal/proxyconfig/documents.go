@@ -44,7 +44,7 @@ func (c *checker) readDocument(document setting) Value {
 		return Value{Kind: Unknown}
 	}
 	if len(parsed.expanded.Content) == 0 {
-		c.warn(document.path, "is empty", "It adds nothing to the result. If that is meant, leave it out.")
+		c.warn(emptyValue, document.path, "is empty", "It adds nothing to the result. If that is meant, leave it out.")
 	}
 	for _, repeat := range parsed.repeats {
 		name := ""

@@ -22,16 +22,18 @@ const (
 type secrecy int
 
 const (
-	public      secrecy = iota
-	address             // a URL or a host, which may hold credentials
-	queryPart           // name=value, which is masked if it is named like a secret
-	password            // masked, unless it is unmistakably a reference
-	literalText         // a password, unless its sibling "source" says that it only names something to copy
-	keyMaterial         // masked, unless it is a reference
-	signer              // a public certificate, into which a private key may stray: shown as a digest
-	script              // shown as a digest, unless it is a reference
-	freeForm            // shown as a digest, unless it is unmistakably a reference
-	rateLimit           // a script whose plain settings are shown
+	public          secrecy = iota
+	address                 // a URL or a host, which may hold credentials
+	queryPart               // name=value, whose value is masked
+	password                // masked, unless it is unmistakably a reference
+	literalPassword         // always masked, since a reference belongs in another argument
+	literalText             // a password, unless its sibling "source" says that it only names something to copy
+	keyMaterial             // masked, unless it is a reference
+	signer                  // a public certificate, into which a private key may stray: shown as a digest
+	script                  // shown as a digest, unless it is a reference
+	freeForm                // shown as a digest, unless it is unmistakably a reference
+	tuning                  // free-form, but a boolean or a number is shown
+	rateLimit               // a script whose plain settings are shown
 )
 
 // presence says whether a key may be left out.

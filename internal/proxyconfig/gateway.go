@@ -42,7 +42,7 @@ func (c *checker) gateway(g gateway) {
 	c.serverAddresses(servers)
 	c.endpointNames(g, servers)
 	c.serviceNames(g, servers)
-	c.policies(g)
+	c.ruleNames(g)
 }
 
 // unique refuses each value that an earlier one has.
@@ -143,7 +143,7 @@ func (c *checker) endpointNames(g gateway, servers []setting) {
 	for _, endpoint := range endpoints {
 		name := endpoint.Get("name")
 		if endpoint.Get("restricted").isTrue() && name.Text != "" && !name.isUndecided() && !used.mayHave(name.Text) {
-			c.warn(endpoint.path.key("restricted"), "is set, but no resource server names the endpoint",
+			c.warn(noEffect, endpoint.path.key("restricted"), "is set, but no resource server names the endpoint",
 				"None of the resource servers given here can use it. Give its name as one's identity.oauth, or remove restricted.")
 		}
 	}
@@ -164,7 +164,7 @@ func (c *checker) serviceNames(g gateway, servers []setting) {
 
 	needService := func(user setting, service string) {
 		if g.section("services").Get(service).Kind == Null {
-			c.warn(user.path, "needs services."+service,
+			c.warn(missingKey, user.path, "needs services."+service,
 				fmt.Sprintf("Nothing defines that service. Add services.%s, or remove this.", service))
 		}
 	}

@@ -16,6 +16,7 @@ const baseCure = `Set base_yaml = file(...) to the proxy's file, after replacing
 func EvaluateIdentity(config Value, now time.Time, stored bool) Outcome {
 	c, root := &checker{now: now}, setting{Value: config}
 	c.parsed = withoutKeys(config)
+	c.useOptions(config)
 	base, tree := c.readBase(root.get(baseArgument))
 	c.chooseVersion(root.get("config_version"), tree)
 	c.object(arguments, root)
@@ -31,19 +32,20 @@ func EvaluateIdentity(config Value, now time.Time, stored bool) Outcome {
 	g.oauth, g.oidc = root.get("oauth"), c.chooseProviders(root)
 	c.methodArguments(g)
 	c.gateway(g)
+	c.review(g)
 	c.droppedSettings(tree.get("identity", "oauth"), g.oauth)
 	c.droppedSettings(tree.get("identity", "oidc"), g.oidc)
 	c.secrets(g, arguments, setting{Value: withoutKeys(config, baseArgument)}, false)
 	c.secrets(g, documentKeys, tree, stored)
 
 	outcome := Outcome{Awaited: c.awaited}
-	if c.errors == 0 && len(c.awaited) == 0 && !config.hasUnknown() {
+	if !c.isRefused() && len(c.awaited) == 0 && !config.hasUnknown() {
 		var err error
 		if outcome.Document, err = renderIdentity(config, c.version, base); err != nil {
 			c.refuse(at(baseArgument), "cannot be rewritten", err.Error())
 		}
 	}
-	for _, problem := range c.problems {
+	for _, problem := range c.found() {
 		problem.Secret = problem.Secret || secretAt(config, problem.Path)
 		outcome.Problems = append(outcome.Problems, problem)
 	}
@@ -66,7 +68,7 @@ func (c *checker) readBase(text setting) (*baseDocument, setting) {
 		return nil, pending
 	}
 	if len(base.expanded.Content) == 0 {
-		c.warn(text.path, "is empty",
+		c.warn(emptyValue, text.path, "is empty",
 			"The result will have only the version and the identity settings. If that is meant, leave base_yaml out.")
 	}
 	tree := c.fromYAML(text.path, base.parsedDocument)
@@ -81,13 +83,14 @@ func (c *checker) chooseVersion(configured, base setting) {
 	}
 	switch {
 	case version.Kind == Unknown:
+		c.versionPending = true
 	case version.Kind == Null:
-		c.warn(configured.path, "is not set, so the document has no version",
+		c.warn(noVersion, configured.path, "is not set, so the document has no version",
 			"The vendor's gateway ignores such a document. Set config_version, or give a base_yaml that has a version.")
 	case versionPattern.MatchString(version.Text):
 		c.useVersion(version)
 		if versionPattern.MatchString(inBase.Text) && inBase.Text != version.Text {
-			c.warn(configured.path, "differs from the version in base_yaml", fmt.Sprintf(
+			c.warn(oddVersion, configured.path, "differs from the version in base_yaml", fmt.Sprintf(
 				"It replaces the %s of line %d, and the proxy's other files must agree with it. Make the two the same.", inBase.Text,
 				inBase.line))
 		}
@@ -115,19 +118,23 @@ func (c *checker) methodArguments(g gateway) {
 			"The proxy would have no way to identify anyone. Set at least one endpoint in oauth, or a provider in oidc or oidc_providers.")
 	}
 	if len(g.oauth.Items) > 0 && c.isOlderThan(versionOAuth) {
-		c.warn(g.oauth.path, "needs version "+versionOAuth, c.upgradeCure(versionOAuth))
+		c.refuse(g.oauth.path, "needs version "+versionOAuth, c.upgradeCure(versionOAuth))
 	}
 	if g.oidc.Kind == Object && c.isOlderThan(versionOIDC) {
-		c.warn(g.oidc.path, "needs version "+versionOIDC, c.upgradeCure(versionOIDC))
+		c.refuse(g.oidc.path, "needs version "+versionOIDC, c.upgradeCure(versionOIDC))
 	}
 }
 
-// droppedSettings warns of what only the base has of a method. Keeping it would deploy settings that redacted_yaml does not show.
+// droppedSettings refuses a method or a provider that only the base has, and warns of the keys that an argument does not take over.
+// Keeping them would deploy settings that redacted_yaml does not show.
 func (c *checker) droppedSettings(inBase, argument setting) {
 	const advice = "Only the arguments decide identity.oauth and identity.oidc. Set it there to keep it, or delete it from the base."
+	refuse := func(path Path, fault string) {
+		c.add(Problem{Path: path, ID: droppedIdentity, Fault: fault, Advice: advice})
+	}
 	old, replacements := inBase.items(), argument.items()
 	if key := inBase.path[len(inBase.path)-1].Name; inBase.isSet() && len(old) > 0 && len(replacements) == 0 {
-		c.warn(at(baseArgument), "has an identity."+key+" that is left out of the result", advice)
+		refuse(at(baseArgument), "has an identity."+key+" that would be left out of the result")
 		return
 	}
 	if !inBase.isSet() || namesOf(collect(replacements, "name")).open {
@@ -139,9 +146,9 @@ func (c *checker) droppedSettings(inBase, argument setting) {
 			i = 0
 		}
 		if i < 0 {
-			c.warn(entry.path, "is left out of the result, as no argument has its name", advice)
+			refuse(entry.path, "would be left out of the result, as no argument has its name")
 		} else if lost := lostKeys(entry.Value, replacements[i].Value); len(lost) > 0 {
-			c.warn(entry.path, "has keys that are left out of the result: "+strings.Join(lost, ", "), advice)
+			c.warn(droppedIdentity, entry.path, "has keys that are left out of the result: "+strings.Join(lost, ", "), advice)
 		}
 	}
 }

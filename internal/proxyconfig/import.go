@@ -49,7 +49,7 @@ func Import(file io.Reader) (Value, Problems, error) {
 	}
 	if rest := append(otherKeys(root, "", "version", "identity"), otherKeys(identity, "identity.", methodKeys...)...); len(rest) > 0 {
 		im.awaiting = append(im.awaiting, TextValue(baseArgument))
-		im.warn(at(baseArgument), "must be supplied again", "Only version, identity.oauth and identity.oidc are imported, "+
+		im.leave(at(baseArgument), "must be supplied again", "Only version, identity.oauth and identity.oidc are imported, "+
 			"not the rest of the document ("+strings.Join(rest, ", ")+"). "+baseCure)
 	}
 	if im.awaiting != nil {
@@ -75,6 +75,11 @@ func otherKeys(mapping *yaml.Node, prefix string, known ...string) []string {
 type importer struct {
 	reporter
 	awaiting []Value
+}
+
+// leave warns of something that stays in the file. Import has no arguments, so the warning has no id for accept.
+func (im *importer) leave(path Path, fault, advice string) {
+	im.add(Problem{Path: path, Warning: true, Fault: fault, Advice: advice})
 }
 
 func (im *importer) value(path Path, f Field, node *yaml.Node) Value {
@@ -108,19 +113,19 @@ func (im *importer) wrongShape(path Path, node *yaml.Node, want string) Value {
 func (im *importer) text(path Path, f Field, node *yaml.Node) Value {
 	switch text := node.Value; {
 	case text == "":
-		im.warn(path, "is empty and was not imported",
+		im.leave(path, "is empty and was not imported",
 			fmt.Sprintf("Line %d of the file gives no value. Set the argument if it needs one.", node.Line))
 		return Value{}
 	case f.secrecy == address && !isReference(text) && parseHTTPURL(text) == nil && strings.Contains(text, "@"):
-		im.warn(path, "must be supplied again",
+		im.leave(path, "must be supplied again",
 			fmt.Sprintf("The URL at line %d of the file is malformed and may hold credentials.", node.Line))
 		return Value{}
 	case f.secrecy == address && hasCredentials(text):
-		im.warn(path, "must have its credentials supplied again",
+		im.leave(path, "must have its credentials supplied again",
 			"The URL was imported without them. Put the whole URL behind a reference: "+referenceForms+".")
-		return TextValue(strings.NewReplacer(masked+"@", "", masked, "").Replace(maskURL(text)))
+		return TextValue(withoutCredentials(text))
 	case f.secrecy == signer && holdsPrivateKey(text):
-		im.warn(path, "holds a private key and was not imported",
+		im.leave(path, "holds a private key and was not imported",
 			fmt.Sprintf("Supply the certificate at line %d of the file again, without the key.", node.Line))
 		return Value{}
 	default:
@@ -153,7 +158,7 @@ func (im *importer) object(path Path, fields []Field, mapping *yaml.Node) Value 
 		}
 	}
 	if unknown := otherKeys(mapping, "", known...); len(unknown) > 0 {
-		im.warn(path, "has keys that were not imported", "No argument matches "+strings.Join(unknown, ", ")+
+		im.leave(path, "has keys that were not imported", "No argument matches "+strings.Join(unknown, ", ")+
 			", so the rendered document will lack them. Check their spelling and letter case.")
 	}
 	im.adapt(path, object)
@@ -170,14 +175,14 @@ func (im *importer) sensitive(path Path, object Value, name string, value Value)
 		return
 	}
 	im.awaiting = append(im.awaiting, TextValue(path.key(name).String()))
-	im.warn(path.key(name), "was not imported", supplyAgain(name))
+	im.leave(path.key(name), "was not imported", supplyAgain(name))
 }
 
 // adapt rewrites settings that a working file may have, but that the arguments would refuse as they stand.
 func (im *importer) adapt(path Path, object Value) {
 	if object.Get("client_id").isSet() && object.Get("client_id_hdr").isSet() {
 		delete(object.Fields, "client_id_hdr")
-		im.warn(path.key("client_id_hdr"), "was not imported",
+		im.leave(path.key("client_id_hdr"), "was not imported",
 			"The proxy ignores it beside client_id. To use the header, set it and remove client_id.")
 	}
 	if !object.Get("scopes").isSet() {

@@ -3,7 +3,7 @@ package proxyconfig
 // releases are the proxy's versions, oldest first.
 var releases = []string{
 	"19.12", "20.01", "20.04", "20.07", "20.09", "20.12", "21.02", "21.04", "21.06", "21.09", "21.12",
-	"22.07", "23.04", "23.10", "24.03", "24.06", "24.09", "24.12", "25.03", "25.06", "25.09",
+	"22.07", "23.04", "23.10", "24.03", "24.06", "24.09", "24.12", "25.03", "25.06", "25.09", "25.12", "26.03", "26.06",
 }
 
 // documentKeys is the table of every key of the proxy's document. The files keys_*.go hold its larger parts.
@@ -34,6 +34,16 @@ func contentKeys(name string) Field {
 	return section(name, str("content").required(), oneOf("type", "zip", "path").expected()).checkAll((*checker).zipContent)
 }
 
+// requestHeaderKeys are headers that the proxy adds to a request, each from one source.
+var requestHeaderKeys = sectionList("request_headers",
+	str("header").required().check((*checker).headerName),
+	boolean("append"),
+	oneOf("request_property", "server-name", "client-ip-v4", "client-ip-v6", "client-port", "host-name", "junction-name", "correlation-id"),
+	str("credential_attribute"),
+	str("http_header").check((*checker).headerName),
+	str("text").holds(literalText),
+).from("26.03").checkAll(exactlyOne("request_property", "credential_attribute", "http_header", "text"))
+
 const maxPort = 65535
 
 func (f Field) named(name string) Field { f.Name = name; return f }
@@ -53,7 +63,7 @@ var advancedKeys = section("advanced",
 		str("stanza").required(),
 		str("entry").required(),
 		oneOf("operation", "delete", "add", "set").required(),
-		strList("value").holds(freeForm),
+		strList("value").holds(tuning),
 	).checkAll(needsWhen("operation", map[string][]string{"add": {"value"}, "set": {"value"}})),
 )
 
@@ -72,7 +82,7 @@ var loggingKeys = section("logging",
 		atLeast("max_file_size", 1).from("22.07"),
 		atLeast("max_rollover_files", 1).from("22.07"),
 		boolean("compress").from("22.07"),
-	),
+	).checkAll((*checker).tracing),
 	section("transaction", str("file_name").expected(), atLeast("max_file_size", 1), atLeast("max_files", 1), boolean("compress")),
 	section("statistics",
 		hostKey.named("server").required(),

@@ -1,18 +1,24 @@
 package proxyconfig
 
+// versionWithoutBacktracking is the first whose schema says how a * in a policy's path matches.
+const versionWithoutBacktracking = "25.12"
+
+var authorizationPolicyKeys = sectionList("authorization",
+	nameKey,
+	policyHostKey,
+	policyPathsKey.required(),
+	boolean("include_subpaths").from("25.12"),
+	policyMethodsKey,
+	str("rule").check((*checker).policyRule),
+	actionKey,
+	section("obligation",
+		section("oidc", str("acr_values"), str("prompt"), atLeast("max_age", 0).from("21.12")),
+		str("redirect_url").holds(address).from("21.02"),
+	).from("20.07").checkAll(exactlyOne("oidc", "redirect_url")),
+).checkAll((*checker).policyAction)
+
 var policiesKeys = section("policies",
-	sectionList("authorization",
-		nameKey,
-		policyHostKey,
-		policyPathsKey.required(),
-		policyMethodsKey,
-		str("rule").check((*checker).policyRule),
-		oneOf("action", "permit", "deny", "obligate", "reauth").required(),
-		section("obligation",
-			section("oidc", str("acr_values"), str("prompt"), atLeast("max_age", 0).from("21.12")),
-			str("redirect_url").holds(address).from("21.02"),
-		).from("20.07").checkAll(exactlyOne("oidc", "redirect_url")),
-	).checkAll((*checker).policyAction),
+	authorizationPolicyKeys,
 	sectionList("rate_limiting",
 		nameKey, policyPathsKey.expected(), policyMethodsKey, str("rule").required().holds(rateLimit).check((*checker).rateLimitRule),
 	),
@@ -29,7 +35,7 @@ var policiesKeys = section("policies",
 			boolean("allow_credentials"),
 			strList("expose_headers"),
 			atLeast("max_age", -1),
-		).required(),
+		).required().checkAll((*checker).cors),
 	),
 	section("http_transformations",
 		transformationKeys.named("request"),
@@ -38,7 +44,9 @@ var policiesKeys = section("policies",
 		sectionList("postauthn", nameKey, policyHostKey, strList("authentication_mechanisms"), scriptKey).from("24.03"),
 		transformationKeys.named("response").with(strList("attributes").from("20.01").through("23.10")),
 		sectionList("secrets", nameKey, str("value").required().holds(password)).withUniqueNames().from("24.03"),
+		sectionList("utilities", nameKey, scriptKey).from("26.03"),
 	),
+	requestHeaderKeys,
 	sectionList("content_injection",
 		nameKey,
 		policyPathsKey.expected(),
@@ -63,6 +71,7 @@ var policiesKeys = section("policies",
 )
 
 var (
+	actionKey          = oneOf("action", "permit", "deny", "obligate", "reauth").required()
 	policyHostKey      = str("host").holds(address).check((*checker).hostHeader)
 	policyPathsKey     = strList("paths").check((*checker).pathPattern)
 	policyMethodKey    = str("method").check((*checker).method)

@@ -9,8 +9,8 @@ var serverKeys = section("server",
 		section("front_end",
 			personalCertificates,
 			sectionList("sni", str("hostname").required(), personalCertificates.expected()),
-		).with(tlsKeys...).checkAll(customGroups),
-		section("applications", tlsKeys...).checkAll(customGroups),
+		).with(tlsKeys...).checkAll((*checker).tls),
+		section("applications", tlsKeys...).checkAll((*checker).tls),
 		strList("ciphers").check(documented(ciphers...)),
 		signerCertificates.named("trust_certificates").from("22.07"),
 	),
@@ -19,6 +19,11 @@ var serverKeys = section("server",
 	atLeast("max_concurrent_connections_per_ip", 0).from("25.09"),
 	atLeast("worker_threads", 1),
 	boolean("http2"),
+	section("http2_tuning", atLeast("max_connection_duration", 0)).from("26.06"),
+	section("caching", atLeast("max_request_bytes", 0), between("max_request_body_read", 512, 1<<31)).from("26.06"),
+	section("client_connections",
+		atLeast("connect_timeout", 0), atLeast("persistent_timeout", 0), atLeast("intra_request_timeout", 0),
+	).from("26.06"),
 	section("websocket",
 		atLeast("max", 0).through("20.04"),
 		atLeast("idle", 0).through("20.04"),
@@ -73,7 +78,7 @@ var sessionKeys = section("session",
 		boolean("enabled").from("21.12"),
 		str("key_prefix").through("21.09"),
 		str("default_collection").through("21.09"),
-		redisCollectionKeys.through("21.09"),
+		redisCollectionKeys().through("21.09"),
 		atLeast("client_list_cache_lifetime", 0),
 		section("concurrent_sessions",
 			boolean("enabled"), boolean("prompt_for_displacement"), atLeast("max_user_sessions", -1), str("user_identity_attribute_name"),
@@ -87,10 +92,11 @@ var (
 
 	tlsKeys = []Field{
 		boolean("tlsv10"), boolean("tlsv11"), boolean("tlsv12"), boolean("tlsv13"),
-		oneOf("key_agreement", "hybrid-pqc-supported", "nonhybrid-pqc-supported", "provider-default", "custom").from("25.09"),
-		strList("supported_groups").from("25.09").check(documented(tlsGroups...)),
+		keyAgreementKey.from("25.09"), supportedGroupsKey.from("25.09"),
 	}
-	customGroups = needsWhen("key_agreement", map[string][]string{"custom": {"supported_groups"}})
+	keyAgreementKey    = oneOf("key_agreement", "hybrid-pqc-supported", "nonhybrid-pqc-supported", "provider-default", "custom")
+	supportedGroupsKey = strList("supported_groups").check(documented(tlsGroups...))
+	customGroups       = needsWhen("key_agreement", map[string][]string{"custom": {"supported_groups"}})
 
 	tlsGroups = strings.Fields(`
 		ECDHE_SECP256R1 ECDHE_SECP384R1 ECDHE_SECP521R1 ECDHE_X25519 ECDHE_X448

@@ -61,6 +61,25 @@ func schemaKeys(t *testing.T) map[string]schemaNode {
 	return keys
 }
 
+// change is a row of the vendor's changes since that schema.
+type change struct {
+	release, path     string
+	isNew, isRequired bool
+	node              schemaNode
+}
+
+func laterChanges(t *testing.T) []change {
+	t.Helper()
+	var changes []change
+	for _, line := range strings.Split(strings.TrimSpace(string(samples.Read(t, "proxy-schema/changes-to-26.06.tsv"))), "\n")[1:] {
+		cells := append(strings.Split(line, "\t"), "")
+		changes = append(changes, change{cells[0], cells[2], cells[1] == "added", cells[7] == "yes", schemaNode{
+			Type: cells[3], Enum: strings.FieldsFunc(cells[4], func(r rune) bool { return r == '|' }), Minimum: cells[5], Maximum: cells[6],
+		}})
+	}
+	return changes
+}
+
 // shapes returns every form of the key.
 func (f Field) shapes() []Field {
 	if f.otherShape == nil {
@@ -96,6 +115,17 @@ func sameEntries(t *testing.T, table, vendor map[string]string) {
 
 func TestTableHasTheSchemasTypesChoicesAndRanges(t *testing.T) {
 	keys, vendor := schemaKeys(t), map[string]string{}
+	released := keys["version"].Enum
+	for _, c := range laterChanges(t) {
+		keys[c.path], released = c.node, slices.Compact(append(released, c.release))
+		// The changes do not say what a list holds, but name the keys of one that holds objects.
+		if c.node.Type == "array" {
+			keys[c.path+"[]"] = schemaNode{Type: "string"}
+		}
+		if i := strings.LastIndex(c.path, "[]."); i >= 0 {
+			keys[c.path[:i+2]] = schemaNode{Type: "object"}
+		}
+	}
 	for path, node := range keys {
 		if strings.HasSuffix(path, "[]") {
 			continue
@@ -119,8 +149,8 @@ func TestTableHasTheSchemasTypesChoicesAndRanges(t *testing.T) {
 		}
 		vendor[path] = "array string []" // Working gateways ask for other scopes too.
 	}
-	if !slices.Equal(keys["version"].Enum, releases) {
-		t.Errorf("the releases are %v", keys["version"].Enum)
+	if !slices.Equal(released, releases) {
+		t.Errorf("the releases are %v", released)
 	}
 
 	table := map[string]string{}
@@ -147,11 +177,20 @@ func TestTableHasEachKeysHistory(t *testing.T) {
 		cells := append(strings.Split(line, "\t"), "")
 		vendor[cells[0]] = cells[1] + " to " + cmp.Or(cells[2], "now")
 	}
+	isRequired := map[string]bool{}
+	for _, c := range laterChanges(t) {
+		if c.isNew {
+			vendor[c.path], isRequired[c.path] = c.release+" to now", c.isRequired
+		}
+	}
 	table, first, last := map[string]string{}, map[string]string{}, map[string]string{}
 	eachKey(documentKeys, "", func(path string, f Field) {
 		path = strings.Replace(path, "identity.oidc[]", "identity.oidc", 1)
 		first[path], last[path] = min(cmp.Or(first[path], f.since), f.since), max(last[path], cmp.Or(f.until, "now"))
 		table[path] = first[path] + " to " + last[path]
+		if want, isNew := isRequired[path]; isNew && want != (f.presence == required) {
+			t.Errorf("%s: required must be %v", path, want)
+		}
 	})
 	sameEntries(t, table, vendor)
 }

@@ -40,6 +40,17 @@ func ParsePrincipalFormat(text string) (PrincipalFormat, error) {
 // IsReference reports whether the text only says where the proxy finds the format.
 func (f PrincipalFormat) IsReference() bool { return len(f.Claims) == 0 && isReference(f.text) }
 
+// profileClaims are neither unique nor stable (OpenID Connect Core, section 5.7), and users can often edit them.
+var profileClaims = []string{
+	"name", "given_name", "family_name", "middle_name", "nickname", "preferred_username", "displayName", "email", "phone_number",
+}
+
+// isChangeable reports whether only such claims tell one issuer's users apart.
+func (f PrincipalFormat) isChangeable() bool {
+	claims := slices.DeleteFunc(slices.Clone(f.Claims), func(claim string) bool { return claim == "iss" })
+	return len(claims) > 0 && !slices.ContainsFunc(claims, func(claim string) bool { return !slices.Contains(profileClaims, claim) })
+}
+
 // Principal fills in the format, given a value for each of its Claims. Braces within a value stay text.
 func (f PrincipalFormat) Principal(claims map[string]string) string {
 	return claimInBraces.ReplaceAllStringFunc(f.text, func(braced string) string {

@@ -13,6 +13,8 @@ import (
 type Problem struct {
 	Path    Path
 	Warning bool
+	// ID is set if accept can silence the problem.
+	ID WarningID
 	// Secret says that the HCL at Path may spell out a secret, and so must not be shown.
 	Secret bool
 	// Subject says where the value is: its argument, or its document, line and key.
@@ -25,7 +27,12 @@ type Problem struct {
 
 // Summary names the place, since Terraform cannot point into a nested attribute
 // and folds warnings with equal summaries into one.
-func (p Problem) Summary() string { return p.Subject + " " + p.Fault }
+func (p Problem) Summary() string {
+	if p.ID == "" {
+		return p.Subject + " " + p.Fault
+	}
+	return fmt.Sprintf("%s %s [%s]", p.Subject, p.Fault, p.ID)
+}
 
 // Problems is everything found in a configuration or an imported file.
 type Problems []Problem
@@ -47,28 +54,42 @@ type reporter struct {
 	// unchecked are the paths of allow_unknown_keys. While that list is unknown, any key may turn out to be on it.
 	unchecked        []string
 	uncheckedPending bool
+	strict           bool
+	// accepted is the list accept. While it is unknown, any id may turn out to be on it.
+	accepted Value
 }
 
-// refuse reports an error. Within base_yaml it is a warning, as proxy_identity has always passed the base through.
 func (r *reporter) refuse(path Path, fault, advice string) {
-	// The endpoint that a resource server names is the one part of the base that depends on the arguments.
-	lenient := path.inDocument() && path[0].Name == baseArgument && strings.Join(path.keyNames(), ".") != "resource_servers.identity.oauth"
-	r.report(Problem{Path: path, Warning: lenient, Fault: fault, Advice: advice})
-}
-
-// refuseInDocument refuses a value in a document, but only warns about an argument of proxy_identity,
-// whose released configurations must keep working.
-func (r *reporter) refuseInDocument(path Path, fault, advice string) {
-	if path.inDocument() {
-		r.refuse(path, fault, advice)
+	// The owner of proxy_identity may not be the one who can mend its base.
+	if path.inDocument() && path[0].Name == baseArgument {
+		r.refuseOrList(path, fault, advice)
 	} else {
-		r.warn(path, fault, advice)
+		r.report(Problem{Path: path, Fault: fault, Advice: advice})
 	}
 }
 
-func (r *reporter) warn(path Path, fault, advice string) {
-	r.report(Problem{Path: path, Warning: true, Fault: fault, Advice: advice})
+// refuseOrList refuses a value of a document, and says how to pass it unchecked.
+func (r *reporter) refuseOrList(path Path, fault, advice string) {
+	r.report(Problem{Path: path, Fault: fault,
+		Advice: fmt.Sprintf("%s To pass it unchecked, list %q in allow_unknown_keys.", advice, strings.Join(path.keyNames(), "."))})
 }
+
+func (r *reporter) warn(id WarningID, path Path, fault, advice string) {
+	r.report(Problem{Path: path, Warning: true, ID: id, Fault: fault, Advice: advice})
+}
+
+// found returns the problems, with strict applied. That waits until now, since some checks only run if there is no error.
+func (r *reporter) found() Problems {
+	problems := slices.Clone(r.problems)
+	for i, p := range problems {
+		if p.Warning && r.strict {
+			problems[i].Warning, problems[i].Advice = false, p.Advice+" It is an error because strict is set."
+		}
+	}
+	return problems
+}
+
+func (r *reporter) isRefused() bool { return r.errors > 0 || r.strict && r.warnings > 0 }
 
 func (r *reporter) report(p Problem) {
 	if !r.isUnchecked(p.Path) {
@@ -78,6 +99,12 @@ func (r *reporter) report(p Problem) {
 
 // add records a problem that allow_unknown_keys cannot excuse.
 func (r *reporter) add(p Problem) {
+	if p.ID != "" {
+		if r.accepted.hasUnknown() || slices.ContainsFunc(r.accepted.Items, func(id Value) bool { return id.Text == string(p.ID) }) {
+			return
+		}
+		p.Advice += fmt.Sprintf("\n\nIf this is meant, set accept = [%q].", p.ID)
+	}
 	count := r.count(p)
 	if *count++; *count > maxProblems {
 		return

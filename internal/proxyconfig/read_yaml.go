@@ -7,7 +7,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"terraform-provider-threatintel/internal/proxyconfig/authrule"
+	"terraform-provider-threatintel/internal/proxyconfig/access"
 )
 
 var (
@@ -53,7 +53,7 @@ func (r yamlReader) value(node *yaml.Node) Value {
 	case tag == "!!int" || tag == "!!float":
 		value.Kind = Number
 	case value.unquoted && strings.HasSuffix(value.Text, ","):
-		r.add(Problem{Path: r.document, Subject: atLine(r.document, node.Line), Warning: true, Fault: "ends in a comma",
+		r.add(Problem{Path: r.document, Subject: atLine(r.document, node.Line), Warning: true, ID: oddValue, Fault: "ends in a comma",
 			Advice: "YAML takes the comma for part of the value. Remove it or, if it is meant, put the value in quotes."})
 	}
 	return value
@@ -61,7 +61,7 @@ func (r yamlReader) value(node *yaml.Node) Value {
 
 // isMisread refuses a node that cannot be what its author meant.
 func (r yamlReader) isMisread(node *yaml.Node) bool {
-	p := Problem{Path: r.document, Warning: r.document[0].Name == baseArgument}
+	p := Problem{Path: r.document}
 	switch {
 	case node.Style&yaml.TaggedStyle != 0 && !slices.Contains(coreTags, node.ShortTag()):
 		p.Subject, p.Fault = atLine(r.document, node.Line), "has a YAML tag"
@@ -86,7 +86,7 @@ func (r yamlReader) swallowsNextLine(node *yaml.Node) bool {
 		return false
 	}
 	// A long rule may well go on with an attribute that is named like a key, such as client_id.
-	_, ruleErr := authrule.Parse(node.Value)
+	_, ruleErr := access.ParseRule(node.Value)
 	key := start[1] + start[2]
 	return ruleErr != nil && (key == "" || placesByName[key] != nil)
 }

@@ -7,26 +7,39 @@ import (
 	"strings"
 )
 
-const secretWords = "secret|pass|pw|token|key|sig|auth|cred|code|jwt|session|assert"
+// This file is the one rule for what a plan may show of a value, in redacted_yaml and in access.
+
+const masked = "(sensitive)"
 
 var (
 	// A password may hold any character, so all up to the last @ is taken for credentials.
-	credentialsInText    = regexp.MustCompile(`(://)\S*@`)
-	credentialsInAddress = regexp.MustCompile(`(?s)^([a-zA-Z][\w+.-]*://)?.*@`)
-	// A value that is only a wildcard or one of the proxy's macros, such as %URL%, is no secret.
-	secretArgument = regexp.MustCompile(`(?i)([?&;#][\w.%-]*(?:` + secretWords + `)[\w.-]*=)[^&]+`)
-	harmlessValue  = regexp.MustCompile(`^[^=]*=(?:\*|%[A-Z]{3,}(?:\{[\w-]+\})?%)$`)
+	credentialsInText    = regexp.MustCompile(`(://)\S*@\S*`)
+	credentialsInAddress = regexp.MustCompile(`(?s)^([a-zA-Z][\w+.-]*://)?.*@.*`)
+	// Within other text, such as a rule, a URL ends at a quote. An address is all URL, and an argument with no name is a value too.
+	argumentInText    = regexp.MustCompile(`([?&;#][^=&"\s]+=)([^&"]+)`)
+	argumentInAddress = regexp.MustCompile(`([?&;#][^=&]*=|[?&])([^&]*)`)
+	// A wildcard or one of the proxy's macros only stands for a value.
+	placeholder = regexp.MustCompile(`^(?:\*?|%(?:USERNAME|METHOD|URL|HOSTNAME|PROTOCOL|(?:CREDATTR|HTTPHDR)\{[\w-]+\})%)$`)
+
+	shortNumber = regexp.MustCompile(`^-?\d{1,10}(?:\.\d{1,3})?$`)
+	secretEntry = regexp.MustCompile(`(?i)secret|pwd|passw|passc|passph|(?:pass|pw|pin|key|token)$`)
 
 	rateLimitSetting = regexp.MustCompile(`^(?:(?:capacity|interval): *\d+|ip: *(?i:true|false)|reaction: *(?:CLOSE|TEMPLATE|IGNORE))?\s*$`)
 )
 
-// secrecyIn returns the secrecy of the field's value in the object that holds it.
-// Text with a space, such as "Bearer abc", is no name, whatever its source says.
-func (f Field) secrecyIn(parent Value) secrecy {
-	if f.secrecy == literalText && copiesByName(parent) && !hasSpace(parent.Get(f.Name).Text) {
+// secrecyIn returns the secrecy of the field's text in the object that holds it.
+func (f Field) secrecyIn(parent Value, text string) secrecy {
+	switch _, isBoolean := yamlBooleans[strings.ToLower(text)]; {
+	// Text with a space, such as "Bearer abc", is no name, whatever its source says.
+	case f.secrecy == literalText && copiesByName(parent) && !hasSpace(text):
 		return public
+	case f.secrecy != tuning:
+		return f.secrecy
+	case isBoolean || shortNumber.MatchString(text) && !secretEntry.MatchString(parent.Get("entry").Text+parent.Get("name").Text):
+		return public
+	default:
+		return freeForm
 	}
-	return f.secrecy
 }
 
 // namesOutsideValue reports whether text is a reference that can be shown and listed. The more likely a key is to hold
@@ -37,17 +50,19 @@ func namesOutsideValue(kind secrecy, text string) bool {
 		return externalReference.MatchString(text) && maskCredentials(public, text) == text
 	case keyMaterial, script, rateLimit:
 		return unmistakableReference.MatchString(text) || fileReference.MatchString(text)
+	case literalPassword:
+		return false
 	default:
 		return unmistakableReference.MatchString(text)
 	}
 }
 
-// redact returns what a plan may show of a value of the whole document.
+// redact returns what a plan may show of a value.
 func redact(kind secrecy, text string) string {
 	switch {
 	case text == "" || namesOutsideValue(kind, text):
 		return text
-	case kind == password || kind == literalText || kind == keyMaterial || holdsPrivateKey(text):
+	case kind == password || kind == literalPassword || kind == literalText || kind == keyMaterial || holdsPrivateKey(text):
 		return masked
 	case kind == signer || kind == script || kind == freeForm || encodedReference.MatchString(strings.TrimSpace(text)):
 		return digestOf(text)
@@ -75,24 +90,33 @@ func redactRateLimit(rule string) string {
 	return strings.Join(lines, "\n")
 }
 
-// maskCredentials hides the user and password of any URL in text, and query arguments that are named like secrets.
+// maskCredentials hides the user, the password and every query value of any URL in text.
 func maskCredentials(kind secrecy, text string) string {
-	if !strings.ContainsAny(text, "@=") {
+	credentials, argument, start := credentialsInText, argumentInText, " "
+	switch {
+	case kind == address:
+		credentials, argument = credentialsInAddress, argumentInAddress // It may lack its scheme.
+	case kind == queryPart && strings.Contains(text, "="):
+		argument, start = argumentInAddress, "?"
+	case !strings.ContainsAny(text, "/?"):
 		return text
 	}
-	credentials, start := credentialsInText, " "
-	switch kind {
-	case address:
-		credentials = credentialsInAddress // It may lack its scheme.
-	case queryPart:
-		start = "?"
-	default:
+	if !strings.ContainsAny(text, "@=?") {
+		return text
 	}
-	text = start + credentials.ReplaceAllString(text, "${1}"+masked+"@")
-	return secretArgument.ReplaceAllStringFunc(text, func(argument string) string {
-		if harmlessValue.MatchString(argument) {
-			return argument
+	text = credentials.ReplaceAllStringFunc(text, func(url string) string {
+		scheme, at := credentials.FindStringSubmatch(url)[1], strings.LastIndex(url, "@")
+		// After a question mark, the @ may as well be in a query value.
+		if strings.Contains(url[:at], "?") {
+			return scheme + masked
 		}
-		return secretArgument.ReplaceAllString(argument, "${1}"+masked)
+		return scheme + masked + url[at:]
+	})
+	return argument.ReplaceAllStringFunc(start+text, func(whole string) string {
+		parts := argument.FindStringSubmatch(whole)
+		if placeholder.MatchString(parts[2]) {
+			return whole
+		}
+		return parts[1] + masked
 	})[1:]
 }

@@ -1,6 +1,7 @@
 package proxyconfig
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -26,17 +27,24 @@ func renderGateway(g gateway, version string) (*Document, error) {
 		root.Fields["resource_servers"] = joined
 	}
 
-	full, redacted := gatewayRenderer{}, gatewayRenderer{redact: true}
-	tree := full.node(documentKeys, root, Value{})
+	tree, redacted, references := render(documentKeys, root, readableText)
 	text, err := encodeYAML(tree)
 	if err != nil {
 		return nil, err
 	}
-	redactedTree := redacted.node(documentKeys, root, Value{})
-	return newDocument(text, tree, redactedTree, full.references, spelledScalar)
+	return newDocument(text, tree, redacted, references, spelledScalar)
 }
 
-type gatewayRenderer struct {
+// render turns a sound and wholly known value into a YAML tree, and into the tree that a plan may show.
+func render(f Field, root Value, textNode func(string) *yaml.Node) (tree, redacted *yaml.Node, references References) {
+	full, masking := renderer{textNode: textNode}, renderer{textNode: textNode, redact: true}
+	tree = full.node(f, root, Value{})
+	return tree, masking.node(f, root, Value{}), full.references
+}
+
+type renderer struct {
+	// textNode chooses the quotes. The two resources differ in that, and a new choice would restart every proxy for nothing.
+	textNode   func(string) *yaml.Node
 	redact     bool
 	references References
 }
@@ -44,7 +52,7 @@ type gatewayRenderer struct {
 // unknownField stands for a key that the table lacks, or a value that does not have its key's type.
 var unknownField = Field{secrecy: password}
 
-func (r *gatewayRenderer) node(f Field, value, parent Value) *yaml.Node {
+func (r *renderer) node(f Field, value, parent Value) *yaml.Node {
 	if f = f.shapeFor(value); value.Kind != Null && !f.fits(value) {
 		return r.unknown(value)
 	}
@@ -61,15 +69,15 @@ func (r *gatewayRenderer) node(f Field, value, parent Value) *yaml.Node {
 		if f.choices != nil && !slices.Contains(f.choices, value.Text) && !isReference(value.Text) {
 			f.secrecy = freeForm // Only allow_unknown_keys lets such a value through.
 		}
-		return r.scalar(f.secrecyIn(parent), value)
+		return r.scalar(f.secrecyIn(parent, value.Text), value)
 	}
 }
 
-func (r *gatewayRenderer) mapping(f Field, object Value) *yaml.Node {
+func (r *renderer) mapping(f Field, object Value) *yaml.Node {
 	mapping := mappingNode()
 	for _, child := range f.Fields {
 		if value := object.Get(child.Name); isWritten(value) {
-			key := &yaml.Node{Kind: yaml.ScalarNode, Value: child.Name}
+			key := &yaml.Node{Kind: yaml.ScalarNode, Value: cmp.Or(child.insteadOf, child.Name)}
 			mapping.Content = append(mapping.Content, key, r.node(child, value, object))
 		}
 	}
@@ -88,10 +96,10 @@ func (r *gatewayRenderer) mapping(f Field, object Value) *yaml.Node {
 func isWritten(value Value) bool { return value.Kind != Null || value.line > 0 }
 
 // unknown renders a value that the table does not describe, which is masked whole.
-func (r *gatewayRenderer) unknown(value Value) *yaml.Node {
+func (r *renderer) unknown(value Value) *yaml.Node {
 	switch {
 	case r.redact:
-		return readableText(masked)
+		return r.textNode(masked)
 	case value.Kind == Object:
 		return r.mapping(unknownField, value)
 	case value.Kind == List:
@@ -105,10 +113,10 @@ func (r *gatewayRenderer) unknown(value Value) *yaml.Node {
 	}
 }
 
-func (r *gatewayRenderer) scalar(kind secrecy, value Value) *yaml.Node {
+func (r *renderer) scalar(kind secrecy, value Value) *yaml.Node {
 	if r.redact {
 		if shown := redact(kind, value.Text); shown != value.Text {
-			return readableText(shown)
+			return r.textNode(shown)
 		}
 	} else if referencePrefix.MatchString(value.Text) && namesOutsideValue(kind, value.Text) {
 		r.references.note(value.Text)
@@ -119,7 +127,7 @@ func (r *gatewayRenderer) scalar(kind secrecy, value Value) *yaml.Node {
 	case value.Kind != Text || value.isBoolean() && value.unquoted:
 		return &yaml.Node{Kind: yaml.ScalarNode, Value: value.Text}
 	default:
-		return readableText(value.Text)
+		return r.textNode(value.Text)
 	}
 }
 

@@ -91,7 +91,8 @@ func TestNoSecretShowsUnderAnyKey(t *testing.T) {
 	encoded := base64.StdEncoding.EncodeToString([]byte("hunter2"))
 	anywhere := []string{
 		"OBF:hunter2", "ENC:hunter2", "B64:" + encoded, privateKeyPEM(), "https://me:hunter2@a.example.com/", "redis://:a/hunter2#@a",
-		"/login?client_secret=hunter2", "https://a.example.com/?a=b&sig=hunter2;x",
+		"/login?client_secret=hunter2", "https://a.example.com/?a=b&sig=hunter2;x", "/a?k=hunter2", "/a?b=c&api[key]=hunter2",
+		"https://a.example.com/?%74oken=hunter2", "https://a.example.com/?hmac=a@hunter2", "/a;jsessionid=hunter2",
 	}
 	eachKey(documentKeys, "", func(path string, f Field) {
 		values := []Value{ObjectValue(map[string]Value{"other": TextValue("hunter2"), "a:hunter2": TextValue("a")})}
@@ -100,13 +101,13 @@ func TestNoSecretShowsUnderAnyKey(t *testing.T) {
 		case path == "version" || testing.Short() && f.secrecy == public:
 			return
 		case f.secrecy == address:
-			texts = append(texts, "me:hunter2@a.example.com:3128")
+			texts = append(texts, "me:hunter2@a.example.com:3128", "https://a.example.com/?hunter2", "/a?b&=hunter2")
 		case f.secrecy == queryPart:
-			texts = append(texts, "api_key=hunter2")
+			texts = append(texts, "k=hunter2")
 		case f.secrecy != public || f.Type == NumberType || f.Fields != nil || f.choices != nil:
 			texts = append(texts, "hunter2", "a\nhunter2\n")
 		}
-		if f.secrecy == password || f.secrecy == literalText || f.secrecy == freeForm {
+		if f.secrecy == password || f.secrecy == literalText || f.secrecy == freeForm || f.secrecy == tuning {
 			texts = append(texts, "$hunter2", "@hunter2")
 		}
 		for _, text := range texts {
@@ -114,9 +115,13 @@ func TestNoSecretShowsUnderAnyKey(t *testing.T) {
 		}
 		for _, value := range values {
 			config := withKey(path, value)
-			d := mustRenderConfig(t, config)
+			outcome := EvaluateConfig(config, now)
+			d := outcome.Document
+			if d == nil {
+				t.Fatalf("no document: %v", outcome.Problems)
+			}
 			delete(config.Fields, "allow_unknown_keys")
-			shown := fmt.Sprint(d.RedactedYAML, d.References)
+			shown := fmt.Sprint(d.RedactedYAML, d.References, outcome.Summary)
 			for _, p := range EvaluateConfig(config, now).Problems {
 				shown += p.Summary() + p.Advice
 			}
@@ -163,15 +168,26 @@ func TestScriptsShowThatTheyChangedAndPasswordsDoNot(t *testing.T) {
 
 func TestWhatIsNoSecretStaysReadable(t *testing.T) {
 	for path, text := range map[string]string{
-		"policies.authorization[].obligation.redirect_url": "/eula?origin=%URL%&auth=%CREDATTR{name}%&iss=default",
+		"policies.authorization[].obligation.redirect_url": "/eula?origin=%URL%&auth=%CREDATTR{name}%",
 		"policies.authorization[].rule":                    `authLevel="2" and email = "a@example.com"`,
 		"policies.rate_limiting[].rule":                    "capacity: 5",
+		"policies.authorization[].paths[]":                 "/search?q=*",
+		"advanced.configuration[].value[]":                 "yes",
+		"services.kerberos.libdefaults.properties[].value": "3600",
 		"resource_servers[].identity_headers.ltpa.key":     "@keyfile",
 		"services.kerberos.keytab_spn":                     "HTTP/gateway@EXAMPLE.COM",
 	} {
 		if d := mustRenderConfig(t, withKey(path, TextValue(text))); !strings.Contains(d.RedactedYAML, text) {
 			t.Errorf("%s is hidden in\n%s", text, d.RedactedYAML)
 		}
+	}
+}
+
+func TestANumberUnderAnEntryNamedLikeASecretIsHidden(t *testing.T) {
+	d := mustRenderConfig(t, documentsOf("g",
+		"version: 24.12\nadvanced: {configuration: [{stanza: a, entry: bind-pwd, operation: set, value: [734501]}]}"))
+	if strings.Contains(d.RedactedYAML, "734501") {
+		t.Errorf("the password shows in\n%s", d.RedactedYAML)
 	}
 }
 

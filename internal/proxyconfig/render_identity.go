@@ -2,14 +2,27 @@ package proxyconfig
 
 import (
 	"cmp"
-	"strconv"
+	"strings"
+)
 
-	"go.yaml.in/yaml/v3"
+// identityDocumentKeys is the document that the arguments of proxy_identity give.
+var identityDocumentKeys = section("",
+	str("version"),
+	section("identity", oauthArgument, providersArgument.named("oidc").or(oidcArgument)),
 )
 
 func renderIdentity(config Value, version string, base *baseDocument) (*Document, error) {
-	full, redacted := identityRenderer{version: version}, identityRenderer{version: version, redact: true}
-	tree, redactedTree := full.document(config), redacted.document(config)
+	identity := ObjectValue(map[string]Value{})
+	for _, f := range []Field{oauthArgument, oidcArgument, providersArgument} {
+		if value := config.Get(f.Name); !value.isEmpty() {
+			identity.Fields[strings.TrimSuffix(f.Name, "_providers")] = asWritten(f, value, version)
+		}
+	}
+	root := ObjectValue(map[string]Value{"identity": identity})
+	if version != "" {
+		root.Fields["version"] = TextValue(version)
+	}
+	tree, redacted, references := render(identityDocumentKeys, root, textNode)
 	var (
 		text string
 		err  error
@@ -22,8 +35,7 @@ func renderIdentity(config Value, version string, base *baseDocument) (*Document
 	if err != nil {
 		return nil, err
 	}
-	// References come from the redacted tree, so that a secret that looks like one is never listed.
-	d, err := newDocument(text, tree, redactedTree, redacted.references, jsonScalar)
+	d, err := newDocument(text, tree, redacted, references, jsonScalar)
 	if err == nil {
 		d.setRedirectURIs(config)
 	}
@@ -41,75 +53,33 @@ func (d *Document) setRedirectURIs(config Value) {
 	}
 }
 
-// identityRenderer turns the sound and wholly known arguments of proxy_identity into a YAML tree.
-// Its output is part of released states, so it must not change.
-type identityRenderer struct {
-	version    string
-	redact     bool
-	references References
-}
-
-func (r *identityRenderer) document(config Value) *yaml.Node {
-	identity := mappingNode()
-	set := func(key string, f Field) {
-		if value := config.Get(f.Name); !value.isEmpty() {
-			setEntry(identity, key, r.node(f, value, config))
-		}
-	}
-	set("oauth", oauthArgument)
-	set("oidc", oidcArgument)
-	set("oidc", providersArgument)
-
-	root := mappingNode()
-	if r.version != "" {
-		setEntry(root, "version", textNode(r.version))
-	}
-	setEntry(root, "identity", identity)
-	return root
-}
-
-func (r *identityRenderer) object(fields []Field, object Value) *yaml.Node {
-	mapping := mappingNode()
-	for _, f := range fields {
-		value := object.Get(f.Name)
-		if f.Name == "attributes" && value.Kind == Null && r.version >= versionProviders {
-			value = ListValue(TextValue("+*"))
-		}
-		if value.Kind != Null && !f.notRendered {
-			setEntry(mapping, cmp.Or(f.insteadOf, f.Name), r.node(f, value, object))
-		}
-	}
-	return mapping
-}
-
-func (r *identityRenderer) node(f Field, value, parent Value) *yaml.Node {
+// asWritten returns an argument as the document has it: choices in lower case, and each key given once.
+func asWritten(f Field, value Value, version string) Value {
 	switch value.Kind {
-	case Object:
-		return r.object(f.Fields, value)
 	case List:
-		sequence := &yaml.Node{Kind: yaml.SequenceNode}
+		list := ListValue()
 		for _, item := range value.Items {
-			sequence.Content = append(sequence.Content, r.node(f, item, parent))
+			list.Items = append(list.Items, asWritten(f, item, version))
 		}
-		return sequence
-	case Bool:
-		return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!bool", Value: strconv.FormatBool(value.Bool)}
+		return list
+	case Object:
+		object := ObjectValue(map[string]Value{})
+		for _, child := range f.Fields {
+			field := value.Get(child.Name)
+			if child.Name == "attributes" && field.Kind == Null && version >= versionProviders {
+				field = ListValue(TextValue("+*"))
+			}
+			if child.Name == "scopes" && !value.Get(allowCustomScopes).Bool {
+				child.choices = standardScopes
+			}
+			if field.isSet() && !child.notRendered {
+				delete(object.Fields, child.insteadOf)
+				object.Fields[child.Name] = asWritten(child, field, version)
+			}
+		}
+		return object
 	default:
-		text := r.text(f, value.Text, parent)
-		r.references.note(text)
-		return textNode(text)
-	}
-}
-
-func (r *identityRenderer) text(f Field, text string, parent Value) string {
-	switch {
-	case r.redact && isSecret(f, parent):
-		return masked
-	case r.redact && f.secrecy == address:
-		return maskURL(text)
-	case f.Name == "scopes" && !parent.Get(allowCustomScopes).Bool:
-		return canonical(standardScopes, text)
-	default:
-		return canonical(f.choices, text)
+		value.Text = canonical(f.choices, value.Text)
+		return value
 	}
 }

@@ -59,7 +59,7 @@ func TestOnlyWhatWasSetIsRendered(t *testing.T) {
 func TestSecretsAreMaskedAndNeverListed(t *testing.T) {
 	encodedURL := base64.StdEncoding.EncodeToString([]byte("http://me:hunter2@proxy.example.com"))
 	d := mustRender(t, configOf(t, `
-		oauth: [{name: api, introspection_endpoint: 'https://hunter2@id.example.com/a@b?x=1&api_key=hunter2', client_secret: $hunter2,
+		oauth: [{name: api, introspection_endpoint: 'https://hunter2@id.example.com/a?k=1&api[key]=hunter2', client_secret: $hunter2,
 			proxy: 'http://me:p@hunter2@proxy.example.com:3128', ssl: {certificate: ['@b.pem', '@a.pem', '@b.pem']},
 			headers: [{name: A, source: TEXT, value: hunter2}, {name: B, source: text, value: $hunter2},
 				{name: C, source: text, value: $TENANT}, {name: D, source: header, value: host}]}],
@@ -68,7 +68,7 @@ func TestSecretsAreMaskedAndNeverListed(t *testing.T) {
 		strings.Count(d.YAML, "hunter2") != 7 {
 		t.Errorf("redacted:\n%s\nfull:\n%s", d.RedactedYAML, d.YAML)
 	}
-	for _, shown := range []string{"https://(sensitive)@id.example.com/a@b?x=1&api_key=(sensitive)", "value: host", "value: $TENANT"} {
+	for _, shown := range []string{"https://(sensitive)@id.example.com/a?k=(sensitive)&api[key]=(sensitive)", "value: host", "value: $TENANT"} {
 		if !strings.Contains(d.RedactedYAML, shown) {
 			t.Errorf("no %s in:\n%s", shown, d.RedactedYAML)
 		}

@@ -1,11 +1,8 @@
 package proxyconfig
 
 import (
-	"regexp"
 	"strings"
 	"testing"
-
-	"pgregory.net/rapid"
 )
 
 func mustRule(t failer, text string) Rule {
@@ -42,21 +39,4 @@ func TestKeeps(t *testing.T) {
 			t.Errorf("Keeps(%s, %s) = %v", c.rules, c.name, got)
 		}
 	}
-}
-
-func TestMatchingAgreesWithRegexpAndShadowingIsSound(t *testing.T) {
-	pattern := rapid.StringMatching(`[ab/*?]{1,5}`)
-	checkSeeded(t, func(t *rapid.T) {
-		asRegexp := strings.NewReplacer("*", ".*", "?", ".").Replace
-		first, later := pattern.Draw(t, "first"), pattern.Draw(t, "later")
-		name := rapid.StringMatching(strings.NewReplacer("*", "[ab*]{0,3}", "?", "[ab*]").Replace(later)).Draw(t, "name")
-		rule := mustRule(t, "-"+first)
-		matches := !Keeps([]Rule{rule}, name)
-		if matches != regexp.MustCompile("^"+asRegexp(first)+"$").MatchString(name) {
-			t.Fatalf("%s against %s gives %v", first, name, matches)
-		}
-		if match(rule.pattern, []rune(later), true) && !matches {
-			t.Fatalf("%s does not shadow %s, which matches %s", first, later, name)
-		}
-	})
 }

@@ -6,28 +6,22 @@ import (
 	"strings"
 )
 
-const masked = "(sensitive)"
-
 var (
 	urlUserinfo    = regexp.MustCompile(`^([^/?#]*//)?[^/?#]*@`)
-	urlQuerySecret = regexp.MustCompile(`(?i)([?&][\w.-]*(?:secret|password|token|key)=)[^&#]+`)
+	urlQuerySecret = regexp.MustCompile(`(?i)([?&][^=&]*(?:secret|password|token|key|hmac|sig|signature)\]?=)[^&#]+`)
 )
 
-// maskURL hides a URL's user and password, and query arguments named like secrets.
-func maskURL(text string) string {
-	if externalReference.MatchString(text) {
-		return text
-	}
+// withoutCredentials drops what is plainly a secret from a URL. That decides a warning and what import takes, and never what is masked.
+func withoutCredentials(text string) string {
 	plain := decoded(text)
-	hidden := urlUserinfo.ReplaceAllString(plain, "${1}"+masked+"@")
-	hidden = urlQuerySecret.ReplaceAllString(hidden, "${1}"+masked)
-	if hidden == plain {
+	stripped := urlQuerySecret.ReplaceAllString(urlUserinfo.ReplaceAllString(plain, "$1"), "$1")
+	if stripped == plain || externalReference.MatchString(text) {
 		return text
 	}
-	return hidden
+	return stripped
 }
 
-func hasCredentials(url string) bool { return maskURL(url) != url }
+func hasCredentials(url string) bool { return withoutCredentials(url) != url }
 
 // copiesByName reports whether the value of a header or a form field only names something to copy.
 func copiesByName(object Value) bool {
@@ -38,11 +32,6 @@ func copiesByName(object Value) bool {
 // isLiteralText reports whether a header's value is text to send, which may be a secret.
 func isLiteralText(header Value) bool {
 	return !copiesByName(header) && !unmistakableReference.MatchString(header.Get("value").Text)
-}
-
-// isSecret reports whether the text of f, a field of object, is to be masked whole.
-func isSecret(f Field, object Value) bool {
-	return f.Sensitive && (f.secrecy != literalText || isLiteralText(object))
 }
 
 // secretAt reports whether the HCL that Terraform would print for path may spell out a secret.
@@ -72,9 +61,8 @@ func mayHoldSecret(f Field, value, object Value) bool {
 	case text == "" || copiesByName(object):
 		return false
 	case externalReference.MatchString(text):
-		return isSecret(f, object)
+		return f.Sensitive && !namesOutsideValue(f.secrecy, text)
 	default:
-		return f.Sensitive || f.insteadOf != "" || holdsPrivateKey(text) || f.secrecy == address &&
-			(hasCredentials(text) || strings.Contains(text, "@"))
+		return f.Sensitive || f.insteadOf != "" || holdsPrivateKey(text) || f.secrecy != signer && redact(f.secrecy, text) != text
 	}
 }

@@ -26,8 +26,7 @@ func indexPlaces(f Field, place []string) {
 func (c *checker) unknownKey(f Field, object setting, name string) {
 	key := object.get(name)
 	p := Problem{Path: key.path, Fault: "is not a key of the proxy here"}
-	p.Warning = c.version > newestRelease() || c.versionPending || key.path[0].Name == baseArgument
-	if *c.count(p) >= maxProblems || c.isUnchecked(key.path) {
+	if c.errors >= maxProblems || c.isUnchecked(key.path) {
 		return
 	}
 
@@ -45,14 +44,10 @@ func (c *checker) unknownKey(f Field, object setting, name string) {
 		p.Subject = strings.TrimRight(strings.TrimSuffix(c.describe(key.path), name), ".: ")
 		p.Fault = "has a key that the proxy does not know"
 	}
-	switch {
-	case c.version > newestRelease():
-		p.Advice += "This provider knows the versions up to " + newestRelease() + ", so the key may be newer."
-	case key.path[0].Name == baseArgument:
-		p.Advice += "The proxy would ignore it, with all that is below it."
-	default:
-		p.Advice += "The proxy would ignore it, with all that is below it. If it is meant, list its path in allow_unknown_keys."
+	if c.version > newestRelease() {
+		p.Advice += "This provider knows the versions up to " + newestRelease() + ", so the key may be newer. "
 	}
+	p.Advice += "The proxy ignores a key that it does not know, with all that is below it. If it is meant, list its path in allow_unknown_keys."
 	c.add(p)
 }
 

@@ -1,6 +1,7 @@
 package proxy
 
 import (
+	"maps"
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/ephemeral"
@@ -17,6 +18,7 @@ const configSuffix = "_proxy_config"
 func NewConfig() resource.Resource {
 	return managed{configRenderer("Checks the reverse proxy's whole configuration at plan, and renders it as one document. " +
 		"Give it the proxy's YAML files, an HCL object, or both. `redacted_yaml` shows each change as a line diff, with secrets masked. " +
+		"`access` says who may reach each path, and `expect` blocks test the policies. " +
 		"It contacts nothing and needs no provider block; another resource delivers `yaml` to the proxy." +
 		"\n\n~> The state holds `documents`, `config` and `yaml` in clear. " +
 		"Write secrets as references (`$NAME`, `@file` or `secret:name/key`), or use the ephemeral resource.")}
@@ -30,25 +32,27 @@ func NewEphemeralConfig() ephemeral.EphemeralResource {
 func configRenderer(description string) renderer {
 	return renderer{
 		typeSuffix: configSuffix, description: description, arguments: configArguments,
+		blocks: map[string]schema.Block{proxyconfig.ExpectBlock: expectBlock},
 		evaluate: func(config proxyconfig.Value) proxyconfig.Outcome {
 			return proxyconfig.EvaluateConfig(config, time.Now())
 		},
 		check: func(config proxyconfig.Value) proxyconfig.Problems {
 			return proxyconfig.CheckConfig(config, time.Now())
 		},
-		results: sharedResults(resultDocs{
+		results: append(sharedResults(resultDocs{
 			yaml: "Keys are in a fixed order and comments are dropped. Each value keeps its shape and spelling.",
 			json: "An unquoted `yes` or `on` is text, as in YAML 1.2, and so is a number that JSON cannot spell, such as `0123`.",
-			redacted: "The whole document, for review in a plan. Passwords, keys, credentials in URLs, literal header values, " +
-				"encoded values " +
-				"and unknown keys' values are masked. Inline scripts and `advanced` values show as a digest that changes when they do.",
+			redacted: "The whole document, for review in a plan. Passwords, keys, a URL's credentials and query values, literal header " +
+				"values and unknown keys' values are masked. Inline scripts, encoded values and text under `advanced` show as a digest " +
+				"that changes when they do.",
 			scope: "the whole document",
-		}),
+		}), accessResult, publicPaths),
 	}
 }
 
 func configArguments() map[string]schema.Attribute {
-	return map[string]schema.Attribute{
+	arguments := optionalArguments(proxyconfig.Options())
+	maps.Copy(arguments, map[string]schema.Attribute{
 		"documents": schema.MapAttribute{Optional: true, Sensitive: true, ElementType: types.StringType,
 			MarkdownDescription: "The proxy's YAML documents, of up to 4 MiB each, by a name that messages use. " +
 				"A top-level key may stand in only one of them, except `resource_servers`, " +
@@ -60,9 +64,7 @@ func configArguments() map[string]schema.Attribute {
 		"config_version": schema.StringAttribute{Optional: true,
 			MarkdownDescription: "The proxy's version as a quoted `YY.MM`, such as `\"24.12\"`. " +
 				"Required unless a document or `config` gives " +
-				"`version`, and all must agree. For a version newer than any that the provider knows, an unknown key is only a warning."},
-		"allow_unknown_keys": schema.ListAttribute{Optional: true, ElementType: types.StringType,
-			MarkdownDescription: "Paths of keys to pass unchecked, with all that is below them, " +
-				"such as `server.new_thing` or `resource_servers[].new_thing`."},
-	}
+				"`version`, and all must agree."},
+	})
+	return arguments
 }

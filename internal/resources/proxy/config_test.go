@@ -72,6 +72,7 @@ func TestAccConfigChecksUnknownValuesAtApply(t *testing.T) {
 	}
 	locals { late = terraform_data.late.output }
 	resource "threatintel_proxy_config" "test" {
+		accept    = ["open_gateway"]
 		documents = { late = local.late.text }
 		config = {
 			server           = local.late.server

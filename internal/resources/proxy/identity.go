@@ -45,14 +45,14 @@ func identityRenderer(stored bool, description string) renderer {
 	}
 	return renderer{
 		typeSuffix: identitySuffix, description: description + identityNotes,
-		arguments: func() map[string]schema.Attribute { return identityArguments(proxyconfig.Arguments()) },
+		arguments: func() map[string]schema.Attribute { return optionalArguments(proxyconfig.Arguments()) },
 		evaluate:  evaluate,
 		check:     func(config proxyconfig.Value) proxyconfig.Problems { return evaluate(config).Problems },
 		results: append(sharedResults(resultDocs{
 			yaml: "Its identity settings read the same under YAML 1.1 and 1.2.",
 			json: "In `base_yaml`, an unquoted `yes` or `on` is text, as in YAML 1.2.",
 			redacted: "Only `version`, `identity.oauth` and `identity.oidc`, for review in a plan. " +
-				"Secrets, a header's literal text and credentials in URLs are masked.",
+				"Values are masked as in `threatintel_proxy_config`.",
 			scope: "the identity settings (not in `base_yaml`)",
 		}), redirectURI, redirectURIs),
 	}
@@ -62,22 +62,13 @@ var redirectURI = textResult("redirect_uri", false, func(d *document) string { r
 	"The HTTPS URI to register at the OpenID provider; of several providers, the first that has one. "+
 		"Null if `redirect_uri_host` is unset or a reference.")
 
-var redirectURIs = result{
-	name: "redirect_uris",
-	attribute: schema.MapAttribute{Computed: true, ElementType: types.StringType,
-		MarkdownDescription: "The redirect URI of each provider that has one, by the provider's name (`default` if it has none)."},
-	of: func(d *document) proxyconfig.Value {
-		uris := proxyconfig.ObjectValue(map[string]proxyconfig.Value{})
-		for name, uri := range d.RedirectURIs {
-			uris.Fields[name] = proxyconfig.TextValue(uri)
-		}
-		return uris
-	},
-}
+var redirectURIs = documentResult("redirect_uris",
+	mapAttribute("The redirect URI of each provider that has one, by the provider's name (`default` if it has none)."),
+	func(d *document) proxyconfig.Value { return mapValue(d.RedirectURIs) })
 
-// identityArguments makes every argument optional. Terraform would report a missing nested key as one
+// optionalArguments makes every argument optional. Terraform would report a missing nested key as one
 // type error for the whole list, and then never ask the provider about the other mistakes.
-func identityArguments(fields []proxyconfig.Field) map[string]schema.Attribute {
+func optionalArguments(fields []proxyconfig.Field) map[string]schema.Attribute {
 	attributes := map[string]schema.Attribute{}
 	for _, f := range fields {
 		switch doc := f.Description(); f.Type {
@@ -88,10 +79,10 @@ func identityArguments(fields []proxyconfig.Field) map[string]schema.Attribute {
 		case proxyconfig.TextListType:
 			attributes[f.Name] = schema.ListAttribute{Optional: true, ElementType: types.StringType, MarkdownDescription: doc}
 		case proxyconfig.ObjectType:
-			attributes[f.Name] = schema.SingleNestedAttribute{Optional: true, Attributes: identityArguments(f.Fields),
+			attributes[f.Name] = schema.SingleNestedAttribute{Optional: true, Attributes: optionalArguments(f.Fields),
 				MarkdownDescription: doc}
 		case proxyconfig.ObjectListType:
-			object := schema.NestedAttributeObject{Attributes: identityArguments(f.Fields)}
+			object := schema.NestedAttributeObject{Attributes: optionalArguments(f.Fields)}
 			attributes[f.Name] = schema.ListNestedAttribute{Optional: true, NestedObject: object, MarkdownDescription: doc}
 		}
 	}
@@ -109,8 +100,8 @@ func (i importable) ImportState(ctx context.Context, req resource.ImportStateReq
 	}
 	resp.State.Raw = toTerraform(resp.State.Schema.Type().TerraformType(ctx), config)
 	// With its results in place, a file that needs nothing supplied again plans no change.
-	if document := i.evaluate(config).Document; document != nil {
-		resp.Diagnostics.Append(i.setResults(resp.State.Raw, &resp.State.Raw, document)...)
+	if outcome := i.evaluate(config); outcome.Document != nil {
+		resp.Diagnostics.Append(i.setResults(resp.State.Raw, &resp.State.Raw, outcome)...)
 	}
 }
 

@@ -179,7 +179,7 @@ func TestAccUnknownValues(t *testing.T) {
 
 func TestAccPlanShowsALineDiffAndNoSecret(t *testing.T) {
 	const config = `resource "threatintel_proxy_identity" "test" {
-		base_yaml = "version: 24.12\nserver:\n  password: base-%[1]s\n"
+		base_yaml = "version: 24.12\nsecrets:\n  obf_key: base-%[1]s\n"
 		oauth = [{
 			name = "api", introspection_endpoint = "https://id.example.com/i", token_type_hint = %[2]q
 			client_secret = "client-%[1]s", proxy = sensitive("http://me:url-%[1]s@proxy.example.com:3128")

@@ -14,6 +14,7 @@ import (
 type renderer struct {
 	typeSuffix, description string
 	arguments               func() map[string]schema.Attribute
+	blocks                  map[string]schema.Block
 	results                 []result
 	evaluate                func(proxyconfig.Value) proxyconfig.Outcome
 	// check finds the problems that evaluate does, and may skip the rendering.
@@ -61,25 +62,21 @@ func (r renderer) compute(config tftypes.Value, target *tftypes.Value, final boo
 		}
 	}
 	if !diags.HasError() {
-		diags.Append(r.setResults(config, target, outcome.Document)...)
+		diags.Append(r.setResults(config, target, outcome)...)
 	}
 	return diags
 }
 
-// setResults makes the results unknown if there is no document yet. It builds the object in one step,
-// since the framework's SetAttribute copies the whole of a large config for each attribute.
-func (r renderer) setResults(config tftypes.Value, target *tftypes.Value, document *proxyconfig.Document) diag.Diagnostics {
+// setResults builds the object in one step, since
+// the framework's SetAttribute copies the whole of a large config for each attribute.
+func (r renderer) setResults(config tftypes.Value, target *tftypes.Value, outcome proxyconfig.Outcome) diag.Diagnostics {
 	var attributes map[string]tftypes.Value
 	if err := config.As(&attributes); err != nil {
 		return schemaMismatch(err)
 	}
 	attributes = maps.Clone(attributes)
 	for _, result := range r.results {
-		value := proxyconfig.Value{Kind: proxyconfig.Unknown}
-		if document != nil {
-			value = result.of(document)
-		}
-		attributes[result.name] = toTerraform(attributes[result.name].Type(), value)
+		attributes[result.name] = toTerraform(attributes[result.name].Type(), result.of(outcome))
 	}
 	*target = tftypes.NewValue(config.Type(), attributes)
 	return nil

@@ -15,8 +15,6 @@ var (
 	_ resource.ResourceWithModifyPlan     = managed{}
 )
 
-const schemaVersion = 1
-
 // managed has no remote object: its state is a function of its configuration.
 type managed struct{ renderer }
 
@@ -25,7 +23,7 @@ func (m managed) Metadata(_ context.Context, req resource.MetadataRequest, resp 
 }
 
 func (m managed) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
-	resp.Schema = schema.Schema{Version: schemaVersion, Attributes: m.attributes(), MarkdownDescription: m.description}
+	resp.Schema = schema.Schema{Version: schemaVersion, Attributes: m.attributes(), Blocks: m.blocks, MarkdownDescription: m.description}
 }
 
 func (m managed) ValidateConfig(_ context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {

@@ -15,29 +15,58 @@ type document = proxyconfig.Document
 type result struct {
 	name      string
 	attribute schema.Attribute
-	of        func(*document) proxyconfig.Value
+	of        func(proxyconfig.Outcome) proxyconfig.Value
+}
+
+var unknown = proxyconfig.Value{Kind: proxyconfig.Unknown}
+
+// documentResult is unknown until there is a document.
+func documentResult(name string, attribute schema.Attribute, of func(*document) proxyconfig.Value) result {
+	return result{name, attribute, func(outcome proxyconfig.Outcome) proxyconfig.Value {
+		if outcome.Document == nil {
+			return unknown
+		}
+		return of(outcome.Document)
+	}}
 }
 
 // textResult is null where the text is empty.
 func textResult(name string, sensitive bool, of func(*document) string, doc string) result {
 	attribute := schema.StringAttribute{Computed: true, Sensitive: sensitive, MarkdownDescription: doc}
-	return result{name, attribute, func(d *document) proxyconfig.Value {
+	return documentResult(name, attribute, func(d *document) proxyconfig.Value {
 		if text := of(d); text != "" {
 			return proxyconfig.TextValue(text)
 		}
 		return proxyconfig.Value{}
-	}}
+	})
 }
 
 func listResult(name string, of func(*document) []string, doc string) result {
-	attribute := schema.ListAttribute{Computed: true, ElementType: types.StringType, MarkdownDescription: doc}
-	return result{name, attribute, func(d *document) proxyconfig.Value {
-		list := proxyconfig.ListValue()
-		for _, text := range of(d) {
-			list.Items = append(list.Items, proxyconfig.TextValue(text))
-		}
-		return list
-	}}
+	return documentResult(name, listAttribute(doc), func(d *document) proxyconfig.Value { return listValue(of(d)) })
+}
+
+func listAttribute(doc string) schema.Attribute {
+	return schema.ListAttribute{Computed: true, ElementType: types.StringType, MarkdownDescription: doc}
+}
+
+func mapAttribute(doc string) schema.Attribute {
+	return schema.MapAttribute{Computed: true, ElementType: types.StringType, MarkdownDescription: doc}
+}
+
+func listValue(texts []string) proxyconfig.Value {
+	list := proxyconfig.ListValue()
+	for _, text := range texts {
+		list.Items = append(list.Items, proxyconfig.TextValue(text))
+	}
+	return list
+}
+
+func mapValue(texts map[string]string) proxyconfig.Value {
+	object := proxyconfig.ObjectValue(map[string]proxyconfig.Value{})
+	for name, text := range texts {
+		object.Fields[name] = proxyconfig.TextValue(text)
+	}
+	return object
 }
 
 // resultDocs is what the two resources say differently of the results that they share.
@@ -66,11 +95,9 @@ func sharedResults(docs resultDocs) []result {
 	}
 }
 
-var revision = result{
-	name: "revision",
-	attribute: schema.Int64Attribute{Computed: true, MarkdownDescription: "A positive 31-bit number taken from `sha256`, " +
+var revision = documentResult("revision",
+	schema.Int64Attribute{Computed: true, MarkdownDescription: "A positive 31-bit number taken from `sha256`, " +
 		"for the version argument of a write-only attribute. It changes with the document but does not count up."},
-	of: func(d *document) proxyconfig.Value {
+	func(d *document) proxyconfig.Value {
 		return proxyconfig.Value{Kind: proxyconfig.Number, Text: strconv.FormatInt(d.Revision, 10)}
-	},
-}
+	})

@@ -1,4 +1,4 @@
-package authrule
+package access
 
 import (
 	"strings"
@@ -11,7 +11,7 @@ func TestWellFormedRules(t *testing.T) {
 		`(a>="2")and(any b!="c")`, "(not exists a)", "a exists", `not a = "b" OR c < 3`, `acr = "urn:x:2"`, `a = "say \"hi\" (twice"`,
 		"a = \"b\"\n  or c = \"\"\n", `https://example.com/claims/role = "é"`, `anyauth and not (a = "b")`,
 	} {
-		if _, err := Parse(text); err != nil {
+		if _, err := ParseRule(text); err != nil {
 			t.Errorf("%s: %v", text, err)
 		}
 	}
@@ -35,31 +35,8 @@ func TestMalformedRules(t *testing.T) {
 		`a matches "(hunter2"`:      "regular expression",
 		strings.Repeat("(", 10_000): "nested more than 64 deep",
 	} {
-		if _, err := Parse(text); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
+		if _, err := ParseRule(text); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%.40s: got %v, want %s", text, err, want)
-		}
-	}
-}
-
-func TestOneRuleIncludesAnother(t *testing.T) {
-	rule := func(text string) Rule {
-		parsed, err := Parse(strings.NewReplacer("A", `a = "1"`, "B", `b = "1"`, "C", `c = "1"`).Replace(text))
-		if err != nil {
-			t.Fatal(text, err)
-		}
-		return parsed
-	}
-	for want, pairs := range map[bool][][2]string{
-		true: {{"A", "(A)"}, {"A or B", "B"}, {"A", "(B and A)"}, {"A or B", "B and C"}, {"A or B or C", "C or A"}, {"anyauth", "A and B"}},
-		false: {
-			{"A", "B"}, {"A and B", "A"}, {"A", "A or B"}, {"A or B", "B or C"}, {"A", "not (A and B)"},
-			{"A", "A and B or C"}, {"A or B and C", "B"}, {"not (A or B)", "A"}, {"anyauth", "not A"},
-		},
-	} {
-		for _, pair := range pairs {
-			if got := rule(pair[0]).Includes(rule(pair[1])); got != want {
-				t.Errorf("%q includes %q: got %v", pair[0], pair[1], got)
-			}
 		}
 	}
 }
