@@ -2,6 +2,7 @@ package examples_test
 
 import (
 	"encoding/json"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -40,8 +41,22 @@ func TestAccProxyEnvironmentsMountTheirReferencesAndRestartOnRotation(t *testing
 	}
 
 	w.Write("terraform.tfvars", `secret_versions = { dev = { OIDC_CLIENT_SECRET = "2" } }`)
+	if plan := w.Run("plan", "-no-color").Succeeds().Stdout; !acctest.Phrase("~ restarts", "~ dev", "checksum/secrets").MatchString(plan) {
+		t.Errorf("the plan does not name the environment:\n%s", plan)
+	}
 	rotated, rotatedCompose := apply()
 	if rotated["dev"] == manifests["dev"] || rotatedCompose["dev"] == composeFiles["dev"] || rotated["staging"] != manifests["staging"] {
 		t.Error("a rotation must change its own environment, and no other")
+	}
+}
+
+func TestAccProxyEnvironmentsFailWithoutTheirAdminPolicies(t *testing.T) {
+	t.Parallel()
+	const file = "modules/gateway/documents/policies.yaml"
+	w := open(t, acctest.Start(t, sandbox.Options{}), "complete/proxy-environments")
+	policies := w.Read(file)
+	for name, want := range map[string]string{"admins": "/portal/admin/users is deny", "nobody_else": "/portal/admin is permit"} {
+		w.Write(file, regexp.MustCompile(`(?s)- name: `+name+`.*?\n\n`).ReplaceAllString(policies, "\n"))
+		w.Plan().Fails("expect[", want, "policies.yaml, line")
 	}
 }

@@ -9,7 +9,7 @@ locals {
   environments = {
     dev = {
       domain       = "dev.example.com"
-      applications = { portal = ["portal"] }
+      applications = { portal = ["portal"], reports = ["reports"] }
       extra        = { logging = { tracing = [{ component = "pdweb.debug", file_name = "debug.log", level = 2 }] } }
     }
     staging = {
@@ -57,6 +57,16 @@ output "compose_files" {
   description = "By environment, the compose file. Null for one that reads a Kubernetes secret."
   sensitive   = true
   value       = { for name, gateway in module.gateway : name => gateway.compose_file }
+}
+
+output "restarts" {
+  description = "By environment, the labels whose change restarts the proxy. The plan thus names the environment that a rotation restarts."
+  value       = { for name, gateway in module.gateway : name => gateway.restart_labels }
+
+  precondition {
+    condition     = length(setsubtract(keys(var.secret_versions), keys(local.environments))) == 0
+    error_message = "secret_versions names an environment other than ${join(", ", keys(local.environments))}."
+  }
 }
 
 output "references" {

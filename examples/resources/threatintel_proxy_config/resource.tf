@@ -1,8 +1,9 @@
 resource "threatintel_proxy_config" "gateway" {
   config_version = "24.12"
+  strict         = true # Every warning is an error.
 
   # The files that the proxy already has. Messages name the file and the line.
-  documents = { for name in fileset("${path.module}/gateway", "*.yaml") : name => file("${path.module}/gateway/${name}") }
+  documents = { for name in fileset("${path.module}/gateway", "*.{yaml,yml}") : name => file("${path.module}/gateway/${name}") }
 
   # More of the same keys, in HCL.
   config = {
@@ -17,6 +18,13 @@ resource "threatintel_proxy_config" "gateway" {
       path    = "/portal"
       servers = [{ host = "portal", port = 8080 }]
     }]
+  }
+
+  # The plan fails unless the policies surely keep this user out.
+  expect {
+    path     = "/portal/admin"
+    user     = { groups = ["staff"] }
+    decision = "deny"
   }
 }
 

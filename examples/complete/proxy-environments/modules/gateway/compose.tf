@@ -2,7 +2,7 @@ locals {
   compose = {
     services = {
       (var.name) = {
-        image       = local.image
+        image       = var.image
         ports       = ["8443:8443"]
         labels      = local.restart_labels
         environment = { for name in local.gateway.referenced_env : name => format("$${%s:?is not set}", name) }

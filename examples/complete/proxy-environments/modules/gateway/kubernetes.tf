@@ -8,7 +8,7 @@ locals {
 
   container = {
     name         = "gateway"
-    image        = local.image
+    image        = var.image
     ports        = [{ containerPort = 8443 }]
     volumeMounts = [{ name = "config", mountPath = local.config_folder, readOnly = true }]
     env = [for name in local.gateway.referenced_env : {

@@ -1,6 +1,7 @@
 resource "threatintel_proxy_config" "this" {
-  config_version = var.proxy_version
-  documents      = { for name in fileset("${path.module}/documents", "*.yaml") : name => file("${path.module}/documents/${name}") }
+  config_version = var.config_version
+  strict         = true
+  documents      = { for name in fileset("${path.module}/documents", "*.{yaml,yml}") : name => file("${path.module}/documents/${name}") }
 
   config = merge(var.extra, {
     identity = {
@@ -18,12 +19,39 @@ resource "threatintel_proxy_config" "this" {
       servers         = [for host in hosts : { host = host, port = 8443, ssl = { certificate = ["@tls/internal-ca.pem"] } }]
     }]
   })
+
+  expect {
+    path     = "/portal/admin/users"
+    user     = { groups = ["staff", "admin"] }
+    decision = "permit"
+  }
+
+  # A deny is also tried with query strings, so this covers /portal/admin?x=1.
+  dynamic "expect" {
+    for_each = ["/portal/admin", "/portal/admin/users", "/unlisted"]
+    content {
+      path     = expect.value
+      user     = { groups = ["staff"] }
+      decision = "deny"
+    }
+  }
+
+  expect {
+    path     = "/portal/home"
+    user     = { groups = ["staff"] }
+    decision = "permit"
+  }
+
+  # With no user, the request is from someone who is not signed in.
+  expect {
+    path     = "/portal/home"
+    decision = "deny"
+  }
 }
 
 locals {
   gateway    = threatintel_proxy_config.this
   references = concat(local.gateway.referenced_env, local.gateway.referenced_files, local.gateway.referenced_secrets)
-  image      = "${var.image}:${var.proxy_version}"
 
   # The proxy looks for its document, and for each @file, in this folder.
   config_folder = "/var/iag/config"
@@ -41,6 +69,11 @@ output "references" {
 
   precondition {
     condition     = length(setsubtract(keys(var.secret_versions), local.references)) == 0
-    error_message = "secret_versions names something that the document does not refer to."
+    error_message = "secret_versions names something that the document of ${var.name} does not refer to."
   }
+}
+
+output "restart_labels" {
+  description = "The labels whose change restarts the proxy."
+  value       = local.restart_labels
 }

@@ -25,14 +25,14 @@ variable "secret_versions" {
   default     = {}
 }
 
-variable "proxy_version" {
-  description = "The version of the proxy, for both its image and its document."
+variable "config_version" {
+  description = "The version of the proxy that the documents are written for. A newer image reads them unchanged."
   type        = string
   default     = "24.12"
 }
 
 variable "image" {
-  description = "The proxy's image, without a tag."
+  description = "The proxy's image, with its tag."
   type        = string
-  default     = "gateway"
+  default     = "gateway:26.06"
 }

@@ -1,4 +1,4 @@
-# The first policy whose paths and rule match decides.
+# The first policy whose paths and rule match decides. A query string is part of the path, so the admin pattern ends in *.
 policies:
   authorization:
     - name: public
@@ -7,16 +7,22 @@ policies:
       action: permit
 
     - name: admins
-      paths: &admin_paths [/portal/admin, /portal/admin/*]
+      paths: [/portal/admin*]
       rule: any groups = "admin"
       action: permit
 
+    # Without this, everyone who is no admin would go on to the next policy.
     - name: nobody_else
-      paths: *admin_paths
+      paths: [/portal/admin*]
       rule: anyuser
       action: deny
 
     - name: staff
-      paths: ["*"]
+      paths: [/portal/*, /reports/*]
       rule: anyauth
       action: permit
+
+    - name: deny_the_rest
+      paths: ["*"]
+      rule: anyuser
+      action: deny
