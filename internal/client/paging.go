@@ -44,7 +44,7 @@ func getRows[T any](ctx context.Context, c *Client, l listing, limit int) (Rows[
 // eachPage hands over the new rows of each page, the empty one too.
 // Only an empty page or the limit ends a list: a short page may be the service's cap.
 func eachPage[T any](ctx context.Context, c *Client, l listing, limit int, visit func([]T)) (cut bool, err error) {
-	most, err := mostRows[T](ctx, c, l, limit)
+	most, err := lengthBound[T](ctx, c, l, limit)
 	if err != nil {
 		return false, err
 	}
@@ -78,9 +78,9 @@ func eachPage[T any](ctx context.Context, c *Client, l listing, limit int, visit
 	return false, nil
 }
 
-// mostRows returns an upper bound on the list's length, or an error if the list cannot fit in max_records.
+// lengthBound returns an upper bound on the list's length, or an error if the list cannot fit in max_records.
 // It asks for the one row just past the budget: reading up to there would spend the whole budget for an error.
-func mostRows[T any](ctx context.Context, c *Client, l listing, limit int) (int, error) {
+func lengthBound[T any](ctx context.Context, c *Client, l listing, limit int) (int, error) {
 	left := c.budgetFor(ctx).Left()
 	if limit <= left {
 		return math.MaxInt, nil

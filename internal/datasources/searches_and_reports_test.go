@@ -149,7 +149,7 @@ func TestAccReportsByIDNameNoUser(t *testing.T) {
 	}
 }
 
-func TestAccMoreReadsRefuseBadArgumentsAtValidate(t *testing.T) {
+func TestAccSearchArgumentsAreCheckedAtValidate(t *testing.T) {
 	t.Parallel()
 	acctest.NewWorkspace(t, `
 		data "threatintel_vulnerabilities" "a" {
