@@ -17,7 +17,7 @@ func ParseTAXII2Root(text string) (TAXII2Root, error) {
 	root := strings.FieldsFunc(strings.TrimSpace(text), func(r rune) bool { return r == '/' })
 	climbs := slices.ContainsFunc(root, func(segment string) bool { return strings.Trim(segment, ". ") == "" })
 	if climbs || strings.TrimSpace(text) == "" || strings.ContainsAny(text, "?#") || strings.Contains(text, "://") {
-		return nil, errors.New("give only a path, such as /taxii2, or / where taxii2_url is the API root itself. The host goes in taxii2_url")
+		return nil, errors.New("give only a path, such as /taxii2, or / for none. The host goes in the provider's taxii2_url")
 	}
 	return root, nil
 }

@@ -159,7 +159,8 @@ func TestTAXII2GoesOnByArrivalWhenNextExpires(t *testing.T) {
 		// With no next that works, an instant must fit in a page.
 		s.Inject(nil)
 		s.SetQuirks(sandbox.Quirks{TAXII2PageSize: 4, TAXII2NextExpires: true})
-		if got, err := clientOf(t, s, 0).TAXII2Objects(t.Context(), feedQuery(100)); (err == nil) != (batch < 4) || err == nil && got.Count != 11 {
+		got, err := clientOf(t, s, 0).TAXII2Objects(t.Context(), feedQuery(100))
+		if (err == nil) != (batch < 4) || err == nil && got.Count != 11 {
 			t.Errorf("in batches of %d and with no next: %d objects, %v", batch, got.Count, err)
 		}
 	}

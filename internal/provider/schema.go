@@ -71,12 +71,13 @@ func (p *threatIntel) Schema(_ context.Context, _ provider.SchemaRequest, resp *
 			"idp_client_secret": secret("Secret of that API client." + fromEnvironment("idp_client_secret")),
 			"rss_url": text("HTTPS address of the host of the RSS feeds, without `/rss`. It is sent no credentials."+
 				fromEnvironment("rss_url"), https),
-			"taxii2_url": text("HTTPS address of a TAXII 2 server, which all `threatintel_taxii2_*` types then use in place of `base_url`. "+
-				"It is sent only the `taxii2_*` credentials, or none."+fromEnvironment("taxii2_url"), https),
+			"taxii2_url": text("HTTPS address of a TAXII 2 server, which all `threatintel_taxii2_*` types then use "+
+				"in place of `base_url`. It is sent only the `taxii2_*` credentials, or none."+fromEnvironment("taxii2_url"), https),
 			"taxii2_username": text("User name for `taxii2_url`, sent by Basic authentication." + fromEnvironment("taxii2_username")),
 			"taxii2_password": secret("Password of `taxii2_username`." + fromEnvironment("taxii2_password")),
-			"taxii2_token":    secret("Bearer token for `taxii2_url`, in place of a user name and password." + fromEnvironment("taxii2_token")),
-			"taxii2_certificate_file": text("Path of a PEM client certificate for `taxii2_url`. It may be used beside a password or a token." +
+			"taxii2_token": secret("Bearer token for `taxii2_url`, in place of a user name and password." +
+				fromEnvironment("taxii2_token")),
+			"taxii2_certificate_file": text("Path of a PEM client certificate for `taxii2_url`. It may go with a password or a token." +
 				fromEnvironment("taxii2_certificate_file")),
 			"taxii2_key_file": text("Path of that certificate's unencrypted PEM key, if the key has a file of its own." +
 				fromEnvironment("taxii2_key_file")),

@@ -17,7 +17,7 @@ type vocabulary struct {
 }
 
 const (
-	successWords = "ok okay true done success successful successfully succeeded complete completed "
+	successWords = "ok okay true done success successful successfully succeeded complete completed finished "
 	keyWords     = "a an the this these is are was were has have been in to of key keys report reports reportkey reportkeys " +
 		"indicator indicators entry entries item items value values ip url mal vul collection casefile case file "
 	answerWords = "status code http result results response data message count total request all and for from with your thanks "
@@ -29,9 +29,10 @@ func words(proof, filler string) vocabulary {
 
 var (
 	// written is said of a write that adds something. A queue counts, since the service may store in the background.
-	written = words(successWords+"created added imported uploaded attached linked stored saved processed accepted received queued",
+	written = words(successWords+"created added inserted imported uploaded attached linked stored saved written processed "+
+		"accepted received queued",
 		keyWords+answerWords+"new into as stix xml json document package bundle object objects observable observables "+
-			"attachment attachments upload import link type wanted found")
+			"attachment attachments upload import link type wanted found s") // s as in report(s)
 	removed = words(successWords+"deleted removed unlinked", keyWords+answerWords+"link")
 	served  = words(successWords+"found returned no nothing empty",
 		keyWords+"data result results row rows record records event events object objects match matches matching more new change changes")

@@ -68,7 +68,8 @@ func trialsFor(requests []sandbox.Request) (trials []trial) {
 				sandbox.Fault{Status: serverFault, AfterEffect: true}, sandbox.Fault{Body: `{"status": "Gespeichert"}`, AfterEffect: true})
 			faults = append(faults, nothingWritten...)
 		}
-		if query := request.Query; query.Has("skip") || query.Has("size") || query.Has("bookmark") || strings.Contains(request.Path, "/xfti/") {
+		query := request.Query
+		if query.Has("skip") || query.Has("size") || query.Has("bookmark") || strings.Contains(request.Path, "/xfti/") {
 			faults = append(faults, sandbox.Fault{Body: dryList})
 		}
 		// An empty 200 is how the service confirms a write, so there it comes only after the effect.

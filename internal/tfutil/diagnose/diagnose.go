@@ -156,7 +156,8 @@ func settingsError(action string, problem *client.SettingsError) diag.Diagnostic
 	for _, setting := range problem.Missing {
 		otherwise := ", or the environment variable " + setting.Variable + "."
 		if setting.OnlyFor != "" {
-			otherwise = ". " + setting.Variable + " is sent only to the host and port in " + setting.OnlyFor + ", and this block names another."
+			otherwise = ". " + setting.Variable + " is sent only to the host and port in " + setting.OnlyFor +
+				", and this block names another."
 		}
 		lines = append(lines, "Set "+setting.Argument+" in the provider block"+otherwise)
 	}
