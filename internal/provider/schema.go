@@ -105,9 +105,8 @@ func (p *threatIntel) Schema(_ context.Context, _ provider.SchemaRequest, resp *
 			"known_good_files": texts("Paths of files with more such values: plain lists with one on each line, or MISP warning lists."),
 			"builtin_known_good": schema.BoolAttribute{
 				Optional: true,
-				MarkdownDescription: "Whether these are known to be good too: loopback and unspecified addresses, " +
-					"the big public resolvers, hashes of the empty file, public suffixes, " +
-					"and the bare and `www.` names of the biggest sites. Default true.",
+				MarkdownDescription: "Whether the built-in list applies too: public resolvers, CDN edges, public suffixes, and the bare " +
+					"hosts of big operators and shared services. The [blocklists guide](guides/blocklists.md) describes it. Default true.",
 			},
 		},
 	}
