@@ -16,6 +16,7 @@ var scenarios = map[string]func(scaled func(int) int) scenario{
 	"lookups":   lookupScenario,
 	"keys":      keyScenario,
 	"unchanged": unchangedScenario,
+	"quota":     quotaScenario,
 	"blocklist": blocklistScenario,
 	"stix":      stixScenario,
 	"events":    eventScenario,

@@ -69,15 +69,15 @@ func (c *Client) EachHolding(ctx context.Context, id string, visit func([]Holdin
 			visit(page)
 		}
 	})
-	if err != nil || !null || count == 0 {
-		return null, err
+	if err != nil || !null {
+		return false, err
 	}
-	// A later page was null. It is the end only if the last row comes alone when two are asked for.
-	end, _, err := readPage[Holding](WithoutRecordLimit(ctx), c, l, count-1, 2, false)
-	if err == nil && (len(end) != 1 || end[0] != last) {
+	// Null is the end only if it is so again: the last row, if there is one, must come alone when two are asked for.
+	end, _, err := readPage[Holding](WithoutRecordLimit(ctx), c, l, max(count-1, 0), 2, false)
+	if err == nil && (len(end) != min(count, 1) || count > 0 && end[0] != last) {
 		err = l.request.unusable("the page after %d rows is null, and the list does not end there", count)
 	}
-	return false, err
+	return count == 0, err
 }
 
 // HoldingsAt reads one page of up to size attachments. It proves nothing about the rest.

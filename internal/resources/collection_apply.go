@@ -27,6 +27,8 @@ func (r *collection) Create(ctx context.Context, req resource.CreateRequest, res
 		return
 	}
 	plan.ID = types.StringValue(id)
+	text := &collectionText{Title: plan.Title.ValueString(), Wiki: plan.Wiki.ValueString()}
+	remoteTextEntry.save(ctx, resp.Private, text, &resp.Diagnostics)
 	resp.Diagnostics.Append(resp.State.Set(ctx, plan)...)
 	resp.Diagnostics.Append(resp.Identity.SetAttribute(ctx, idPath, plan.ID)...)
 }

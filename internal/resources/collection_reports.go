@@ -49,7 +49,7 @@ func (r *collectionReports) Read(ctx context.Context, req resource.ReadRequest, 
 	}
 
 	id := state.CollectionID.ValueString()
-	err := r.findLostKeys(ctx, id, memory)
+	changed, err := r.findLostKeys(ctx, id, memory)
 	if failed(&resp.Diagnostics, "list the keys of collection "+id+" (to skip this, apply drift_detection = false with -refresh=false)", err) {
 		return
 	}
@@ -57,7 +57,9 @@ func (r *collectionReports) Read(ctx context.Context, req resource.ReadRequest, 
 		state.markIncomplete(memory.ledger)
 		resp.Diagnostics.Append(resp.State.Set(ctx, state)...)
 	}
-	memory.save(ctx, resp.Private, &resp.Diagnostics)
+	if changed {
+		memory.save(ctx, resp.Private, &resp.Diagnostics)
+	}
 }
 
 // Delete only forgets. The plan has warned of that.

@@ -8,18 +8,20 @@ import (
 )
 
 // findLostKeys marks the keys that the collection shows, and moves those that it is proved to have lost to memory.missing.
-func (r *collectionReports) findLostKeys(ctx context.Context, id string, memory *keyMemory) error {
+// It reports whether the memory is worth saving.
+func (r *collectionReports) findLostKeys(ctx context.Context, id string, memory *keyMemory) (changed bool, err error) {
 	held, unlock, err := r.run.openCollection(ctx, id)
 	if err != nil {
-		return err
+		return false, err
 	}
 	defer unlock()
 
 	if err := held.recall(ctx, memory.listing, false); err != nil {
-		return err
+		return false, err
 	}
+	awaited := memory.awaited()
 	gone, shown, err := memory.confirm(ctx, held)
-	if err == nil && !held.upToDate && (len(memory.missing) > 0 || memory.ledger.HasUnshown()) {
+	if err == nil && !held.upToDate && memory.awaited() > 0 {
 		if err = held.catchUp(ctx); err == nil { // The new rows may be those keys.
 			gone, shown, err = memory.confirm(ctx, held)
 		}
@@ -30,16 +32,20 @@ func (r *collectionReports) findLostKeys(ctx context.Context, id string, memory 
 		}
 	}
 	if err != nil || len(gone) > 0 && !held.listed {
-		return err
+		return false, err
 	}
 	mayBeInRecord := memory.listing.keys.IsEmpty()
 	if len(gone) > 0 && shown.IsEmpty() && (held.null || shown.recordNull && mayBeInRecord) {
-		return errNullList
+		return false, errNullList
 	}
+	changed = len(gone) > 0 || memory.awaited() != awaited || held.wasCostly()
 	memory.markMissing(gone)
 	memory.listing = *held.known
-	return nil
+	return changed, nil
 }
+
+// awaited is the number of keys that were sent and are not shown.
+func (m *keyMemory) awaited() int { return len(m.missing) + m.ledger.CountUnshown() }
 
 // confirm marks the keys that are shown, takes back the missing ones among them, and returns those that no longer are.
 func (m *keyMemory) confirm(ctx context.Context, held *inventory) (gone []keyledger.Fingerprint, shown shownKeys, err error) {

@@ -43,15 +43,14 @@ func (r *collectionSTIX) refreshAttachment(
 	i := slices.IndexFunc(files, func(file client.Holding) bool {
 		return sums.match(file) || attachmentID != "" && file.ID.Value == attachmentID
 	})
-	switch {
-	case i >= 0:
+	if i >= 0 {
 		state.AttachmentID = optionalString(files[i].ID)
 		resp.Diagnostics.Append(resp.State.Set(ctx, state)...)
-		outlineEntry.save(ctx, resp.Private, now, &resp.Diagnostics)
-	case attachmentID == "":
-		outlineEntry.save(ctx, resp.Private, now, &resp.Diagnostics)
-	case held.listed:
+	} else if held.listed && attachmentID != "" {
 		resp.State.RemoveResource(ctx)
+	}
+	if held.wasCostly() {
+		outlineEntry.save(ctx, resp.Private, now, &resp.Diagnostics)
 	}
 }
 
@@ -60,6 +59,7 @@ func (v *inventory) filesSince(ctx context.Context, earlier outline) (files []cl
 	if !v.listed {
 		read := v.probe.newRows(ctx, earlier)
 		if err = v.probe.takeError(); !errors.Is(err, errMustList) {
+			v.rowsRead += max(read.landmarks.size()-earlier.size(), 0)
 			return read.files, read.landmarks.thinned(), err
 		}
 	}

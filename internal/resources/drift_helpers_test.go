@@ -64,7 +64,7 @@ func (r *reportsUnderTest) mustAdd(run service, keys []indicator.Key) {
 // plan refreshes and saves nothing. It returns the number of keys to be sent again.
 func (r *reportsUnderTest) plan(run service) (missing int, err error) {
 	memory := r.memory()
-	err = (&collectionReports{run}).findLostKeys(r.t.Context(), target, memory)
+	_, err = (&collectionReports{run}).findLostKeys(r.t.Context(), target, memory)
 	return len(memory.missing), err
 }
 
@@ -72,10 +72,13 @@ func (r *reportsUnderTest) plan(run service) (missing int, err error) {
 func (r *reportsUnderTest) refresh(run service, wantMissing int) {
 	r.t.Helper()
 	memory := r.memory()
-	if err := (&collectionReports{run}).findLostKeys(r.t.Context(), target, memory); err != nil || len(memory.missing) != wantMissing {
+	changed, err := (&collectionReports{run}).findLostKeys(r.t.Context(), target, memory)
+	if err != nil || len(memory.missing) != wantMissing {
 		r.t.Fatalf("%d keys are missing (%v), want %d", len(memory.missing), err, wantMissing)
 	}
-	memory.save(r.t.Context(), r.private, new(diag.Diagnostics))
+	if changed {
+		memory.save(r.t.Context(), r.private, new(diag.Diagnostics))
+	}
 }
 
 func addressKeys(first string, count int) (keys []indicator.Key) {

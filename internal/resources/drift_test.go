@@ -186,9 +186,11 @@ func TestNewRowsAreCountedWhereReadingThemCostsTooMuch(t *testing.T) {
 	for _, maxRecords := range []int{0, 50} {
 		s, r, keys := startSandbox(t, sandbox.Quirks{}, 10), newReports(t), addressKeys("241.0.0.0", 600)
 		r.noDrift = maxRecords == 0
-		wantCost(t, s, "the apply", 25, func() { r.mustAdd(startLimitedRun(t, s, maxRecords), keys) })
+		s.AddUpload(target, sandbox.Upload{Filename: "a.xml", Content: []byte("<a/>")})
+		wantCost(t, s, "the apply", 30, func() { r.mustAdd(startLimitedRun(t, s, maxRecords), keys) })
 		r.refresh(startLimitedRun(t, s, 10), 0)
-		s.RemoveKey(target, onService(keys[300]))
+		s.RemoveKey(target, onService(keys[3]))
+		s.AddUpload(target, sandbox.Upload{Filename: "b.xml", Content: []byte("<b/>")})
 		r.refresh(startRun(t, s), 1)
 	}
 }

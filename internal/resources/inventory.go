@@ -30,6 +30,7 @@ type inventory struct {
 	sentKeys  keyledger.Ledger
 	sentFiles []checksums
 
+	rowsRead int // by listings and catching up
 	reread int // known rows that read-backs have read again
 }
 
@@ -52,6 +53,7 @@ func (v *inventory) list(ctx context.Context) error {
 		return errNullList
 	}
 	v.known = &listing{outline: read.landmarks.thinned(), keys: new(keyledger.Shown).Plus(&read.keys)}
+	v.rowsRead += v.known.outline.size()
 	v.files, v.listed, v.null = read.files, err == nil, null
 	v.upToDate, v.settled = true, true
 	return nil
@@ -105,10 +107,15 @@ func (v *inventory) readNewRows(ctx context.Context) error {
 	if err := v.probe.takeError(); err != nil {
 		return err
 	}
+	v.rowsRead += read.landmarks.size() - v.known.outline.size()
 	v.known = &listing{outline: read.landmarks.thinned(), keys: v.known.keys.Plus(&read.keys), partial: v.known.partial}
 	v.files, v.upToDate, v.settled = append(v.files, read.files...), true, true
 	return nil
 }
+
+// wasCostly reports whether a refresh should store what it has learnt. It does not for a few rows,
+// since Terraform counts any change of private state as a change in a refresh-only plan.
+func (v *inventory) wasCostly() bool { return v.rowsRead > maxLandmarks }
 
 // prepareForKeys learns every key that the collection shows, so that none is sent again.
 func (v *inventory) prepareForKeys(ctx context.Context, remembered listing) error {

@@ -37,7 +37,7 @@ func (v *inventory) readBack(ctx context.Context, countable []indicator.Key, pre
 	if earlier <= added && !preferCount && v.client.CanAfford(earlier+added) {
 		return v.list(ctx) // That costs no more than twice the new rows.
 	}
-	v.probe.locate(ctx, v.known.outline, true)
+	located := v.probe.locate(ctx, v.known.outline, true)
 	lookErr := v.probe.takeError()
 	if lookErr != nil && !errors.Is(lookErr, errMustList) {
 		return lookErr
@@ -52,7 +52,7 @@ func (v *inventory) readBack(ctx context.Context, countable []indicator.Key, pre
 	canRead := lookErr == nil && v.client.CanAfford(size-earlier)
 	switch canCount := len(countable) > 0 && size == earlier+len(countable); {
 	case canCount && (preferCount || !canRead):
-		lookErr = v.assumeShown(ctx, countable, size)
+		lookErr = v.assumeShown(countable, v.probe.outline(ctx, size, located))
 	case canRead:
 		lookErr = v.readNewRows(ctx)
 	}
@@ -66,12 +66,11 @@ func (v *inventory) readBack(ctx context.Context, countable []indicator.Key, pre
 	return v.list(ctx)
 }
 
-// assumeShown takes a list of this size to be the known one with these keys.
-func (v *inventory) assumeShown(ctx context.Context, keys []indicator.Key, size int) error {
-	spread := v.probe.outline(ctx, size)
+// assumeShown takes the list that was just probed to be the known one with these keys.
+func (v *inventory) assumeShown(keys []indicator.Key, probed outline) error {
 	if err := v.probe.takeError(); err != nil {
 		return err
 	}
-	v.known, v.upToDate = &listing{outline: spread, keys: v.known.keys.Plus(keyledger.ShownAsSent(keys))}, true
+	v.known, v.upToDate = &listing{outline: probed, keys: v.known.keys.Plus(keyledger.ShownAsSent(keys))}, true
 	return nil
 }

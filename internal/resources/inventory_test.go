@@ -135,6 +135,17 @@ func TestABatchIsRecordedOnlyOnProof(t *testing.T) {
 	}
 }
 
+func TestAListThatIsNullOnceSendsNothing(t *testing.T) {
+	t.Parallel()
+	for page := range 2 {
+		s := startSandbox(t, sandbox.Quirks{MaxPage: 10}, 15)
+		spoil(s, "/attachments", 1+page, false, sandbox.Fault{Body: `{"attachments": null}`})
+		if _, diags := sendKeys(t, startRun(t, s), "240.0.0.0", 15); !diags.HasError() || len(s.Keys(target)) != 15 {
+			t.Errorf("page %d: %d keys, %v", 1+page, len(s.Keys(target)), diags)
+		}
+	}
+}
+
 func TestAFailedListingSendsNothing(t *testing.T) {
 	t.Parallel()
 	for page, fault := range map[int]sandbox.Fault{

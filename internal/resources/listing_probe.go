@@ -1,6 +1,7 @@
 package resources
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -41,6 +42,9 @@ func (p *probe) takeError() (err error) {
 	err, p.err = p.err, nil
 	return err
 }
+
+// giveUp stops the probe with errMustList, unless it has stopped already.
+func (p *probe) giveUp() { p.err = cmp.Or(p.err, errMustList) }
 
 // page may give more rows than were asked for, or fewer. None means that the list ends before skip.
 func (p *probe) page(ctx context.Context, skip, limit int) []client.Holding {
@@ -97,11 +101,11 @@ func (p *probe) size(ctx context.Context, earlier int) int {
 	return p.minSize
 }
 
-// locate returns the landmarks at their present places. It succeeds only if no row was lost between them.
+// locate returns the landmarks at their present places, or nil and gives up unless they have kept their distances.
 // With edgesOnly it leaves out the middle ones, which matter only where a loss and an addition have cancelled out.
 func (p *probe) locate(ctx context.Context, earlier outline, edgesOnly bool) outline {
-	if len(earlier) == 0 && p.err == nil {
-		p.err = errMustList
+	if len(earlier) == 0 {
+		p.giveUp()
 	}
 	moved, shift := slices.Clone(earlier), 0
 	for i, mark := range earlier {
@@ -116,11 +120,13 @@ func (p *probe) locate(ctx context.Context, earlier outline, edgesOnly bool) out
 			}
 			if found := slices.IndexFunc(shifts, isAt); found >= 0 {
 				shift = shifts[found]
-			} else if p.err == nil {
-				p.err = errMustList
+			} else {
+				p.giveUp()
 			}
 		}
-		moved[i].At += shift
+		if moved[i].At += shift; p.err != nil {
+			return nil
+		}
 	}
 	return moved
 }
@@ -157,22 +163,30 @@ func (p *probe) readUpTo(ctx context.Context, end int, read *rowsRead) {
 		if len(page) == 0 {
 			page = p.page(ctx, start, end-start)
 		}
-		if len(page) == 0 && p.err == nil {
-			p.err = errMustList
+		if len(page) == 0 {
+			p.giveUp()
 		}
 		read.add(start, page[:min(len(page), end-start)])
 	}
 }
 
-// outline reads evenly spread landmarks of a list of this size.
-func (p *probe) outline(ctx context.Context, size int) (spread outline) {
+// outline reads landmarks for a list of this size: evenly spread ones, and those around the located files, where keys may meet them.
+func (p *probe) outline(ctx context.Context, size int, located outline) (marks outline) {
+	var places []int
 	for i := range maxLandmarks {
-		at := (size - 1) * i / (maxLandmarks - 1)
-		if row, exists := p.row(ctx, at); !exists && p.err == nil {
-			p.err = errMustList
-		} else if at >= spread.size() {
-			spread = append(spread, landmarkOf(at, row))
+		places = append(places, (size-1)*i/(maxLandmarks-1))
+	}
+	for i, mark := range located {
+		if mark.File && located.isEdge(i) {
+			places = append(places, max(mark.At-1, 0), mark.At, min(mark.At+1, size-1))
 		}
 	}
-	return spread
+	slices.Sort(places)
+	for _, at := range slices.Compact(places) {
+		row, exists := p.row(ctx, at)
+		if marks = append(marks, landmarkOf(at, row)); !exists {
+			p.giveUp()
+		}
+	}
+	return marks.thinned()
 }

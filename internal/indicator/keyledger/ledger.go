@@ -57,14 +57,14 @@ func (l Ledger) Adopt(other Ledger, keys []indicator.Key) {
 	}
 }
 
-// HasUnshown reports whether the service has never shown some held key.
-func (l Ledger) HasUnshown() bool {
+// CountUnshown returns the number of held keys that the service has never shown.
+func (l Ledger) CountUnshown() (count int) {
 	for _, shown := range l {
 		if !shown {
-			return true
+			count++
 		}
 	}
-	return false
+	return count
 }
 
 // Unshown returns those of the keys that the service has never shown.
@@ -95,11 +95,9 @@ func (l Ledger) Counts() map[indicator.Type]int {
 
 // sorted returns the keys that have been shown, or those that have not.
 func (l Ledger) sorted(shown bool) []Fingerprint {
-	count := 0
-	for _, wasShown := range l {
-		if wasShown == shown {
-			count++
-		}
+	count := l.CountUnshown()
+	if shown {
+		count = len(l) - count
 	}
 	keys := make([]Fingerprint, 0, count)
 	for key, wasShown := range l {
