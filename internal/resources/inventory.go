@@ -31,7 +31,7 @@ type inventory struct {
 	sentFiles []checksums
 
 	rowsRead int // by listings and catching up
-	reread int // known rows that read-backs have read again
+	reread   int // known rows that read-backs have read again
 }
 
 func newInventory(c *client.Client, id string) *inventory {
