@@ -11,6 +11,8 @@ import (
 	"terraform-provider-threatintel/internal/tfutil/diagnose"
 )
 
+const markedContentsNote = " Above `show_tlp`, a collection's `reports` are left out, and so is a `wiki` that names a value."
+
 func collection() datasource.DataSource {
 	id := text("id", "Id of the collection. Give this or `title`.", client.ParseCollectionID)
 	title := text("title", "Exact title, which must match one collection. The account's own and those shared with it or its groups "+
@@ -19,8 +21,8 @@ func collection() datasource.DataSource {
 	return declare(source[client.Collection]{
 		name: "collection",
 		description: "Reads a collection's record, by its id or its title. " +
-			"One that does not exist is an error, so that no write is planned against nothing.",
-		arguments: []declared{id, title},
+			"One that does not exist is an error, so that no write is planned against nothing." + markedContentsNote,
+		arguments: []declared{id, title, showTLPArgument},
 		check: func(r *read) error {
 			if id.given(r) == title.given(r) {
 				return id.refuse("Give id or title", "Exactly one of id and title is needed.")
@@ -30,7 +32,7 @@ func collection() datasource.DataSource {
 		fetch: func(ctx context.Context, r *read) (client.Collection, error) {
 			if id.given(r) {
 				record, err := r.client.Collection(ctx, id.of(r))
-				return record, missingCollection(r, id, err)
+				return r.withoutMarkedValues(record)[0], missingCollection(r, id, err)
 			}
 			matches, err := collectionsTitled(ctx, r.client, title.of(r))
 			switch {
@@ -44,7 +46,8 @@ func collection() datasource.DataSource {
 				return client.Collection{}, title.refuse("More than one collection has this title",
 					"%d collections are titled %q. Give the id of one: %s.", len(matches), title.of(r), strings.Join(matches, ", "))
 			}
-			return r.client.Collection(ctx, matches[0])
+			record, err := r.client.Collection(ctx, matches[0])
+			return r.withoutMarkedValues(record)[0], err
 		},
 	})
 }

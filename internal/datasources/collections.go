@@ -29,8 +29,8 @@ func collections() datasource.DataSource {
 	return declare(source[result]{
 		name: "collections",
 		description: "Lists or searches collections. Each kind of list fills only some fields; " +
-			"`threatintel_collection` has the full record.",
-		arguments: []declared{scope, group, query, limit},
+			"`threatintel_collection` has the full record." + markedContentsNote,
+		arguments: []declared{scope, group, query, limit, showTLPArgument},
 		check: func(r *read) error {
 			if group.given(r) && (scope.given(r) || query.given(r)) {
 				return group.refuse("Conflicting arguments",
@@ -57,6 +57,7 @@ func collections() datasource.DataSource {
 				listed = result{listed.Collections[:limit.of(r)], true}
 			}
 			limit.warnIfCut(r, "collections", listed.Truncated)
+			listed.Collections = r.withoutMarkedValues(listed.Collections...)
 			return listed, err
 		},
 	})

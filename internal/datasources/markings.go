@@ -3,6 +3,7 @@ package datasources
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -76,6 +77,49 @@ func collectionMarking(record client.Collection) tlp.Level {
 func (r *read) markingOfCollection(ctx context.Context) (tlp.Level, error) {
 	record, err := r.client.CollectionAccess(ctx, collectionIDArgument.of(r))
 	return collectionMarking(record), missingCollection(r, collectionIDArgument, err)
+}
+
+// refuseMarkedContents objects to handing out a part of collection_id. The origin comes before "collection" in a sentence.
+func (r *read) refuseMarkedContents(ctx context.Context, origin string) error {
+	level, err := r.markingOfCollection(ctx)
+	if err != nil {
+		return err
+	}
+	return r.refuseMarked(origin+" collection "+collectionIDArgument.of(r), level)
+}
+
+// withoutMarkedValues empties the reports and the wiki of each collection, if they hold a value that is marked above show_tlp.
+// A record is mostly read for its id. An error would stop that configuration as soon as it had filed its first key.
+func (r *read) withoutMarkedValues(records ...client.Collection) []client.Collection {
+	records = slices.Clone(records) // Equal reads share theirs.
+	var ids []string
+	highest := tlp.Unmarked
+	for i := range records {
+		contents := &records[i].Contents
+		ofKeys := collectionMarking(records[i])
+		ofWiki := max(ofKeys, tlp.Scan(contents.Wiki.Value))
+		hideKeys, hideWiki := r.hides(ofKeys) && len(contents.Reports) > 0, r.hides(ofWiki) && namesValue(contents.Wiki.Value)
+		if hideKeys {
+			contents.Reports, highest = nil, max(highest, ofKeys)
+		}
+		if hideWiki {
+			contents.Wiki, highest = wire.Text{}, max(highest, ofWiki)
+		}
+		if hideKeys || hideWiki {
+			ids = append(ids, records[i].ID.Value)
+		}
+	}
+	if len(ids) > 0 {
+		r.warn("Marked values are left out of reports and wiki", fmt.Sprintf(
+			"They are marked up to TLP:%[1]s in these collections: %[2]s. To have them in the results, set show_tlp = %[1]q.",
+			highest.String(), diagnose.Listed(ids, ", ")))
+	}
+	return records
+}
+
+func namesValue(prose string) bool {
+	file, err := intake.Policy{HoldBadValues: true}.Read(intake.Source{Data: []byte(prose), Prose: true, IsText: true})
+	return err != nil || len(file.Keys)+len(file.Held) > 0
 }
 
 func marking(level tlp.Level) wire.Optional[string] {

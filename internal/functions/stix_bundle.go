@@ -34,9 +34,11 @@ func (stixBundle) Definition(_ context.Context, _ function.DefinitionRequest, re
 		Summary: "Writes indicators as a STIX 2.1 bundle.",
 		MarkdownDescription: "Returns JSON text with one object a line: a vulnerability for each CVE, " +
 			"and an indicator for each other value. A bare name in `urls` becomes a `domain-name` pattern, " +
-			"and anything longer a `url` pattern.\n\n" +
-			"The same values give the same text, in any order or spelling. An object's id depends on its value alone, " +
-			"so a receiver knows it again in a later bundle. `parse_indicators` reads the same keys back.",
+			"and anything longer a `url` pattern. A URL with no scheme matches with `http://` and with `https://`.\n\n" +
+			"The same values give the same text, in any order or spelling. An object's id is made from its value, `created` and `tlp`, " +
+			"so two different objects never share one. A receiver therefore takes a value with another marking as a new object, " +
+			"and keeps the old one. To change or revoke what was published, use `threatintel_taxii2_indicators`.\n\n" +
+			"The marking stays with the text: `documents` and `threatintel_collection_stix` see it, and `parse_indicators` refuses it.",
 		Parameters: []function.Parameter{
 			function.DynamicParameter{
 				Name: "indicators",
@@ -46,7 +48,7 @@ func (stixBundle) Definition(_ context.Context, _ function.DefinitionRequest, re
 			function.StringParameter{
 				Name: "created",
 				MarkdownDescription: "When the objects were made and became valid: RFC 3339, or a plain date. " +
-					"Give a fixed time, since `timestamp()` would change the text in every run.",
+					"Give a fixed time, since `timestamp()` would change the text and the ids in every run.",
 			},
 			function.StringParameter{
 				Name: "tlp", AllowNullValue: true,

@@ -13,8 +13,7 @@ import (
 
 	"terraform-provider-threatintel/internal/indicator"
 	"terraform-provider-threatintel/internal/indicator/tlp"
-	"terraform-provider-threatintel/internal/intake/holdback"
-	"terraform-provider-threatintel/internal/intake/old/stix"
+	"terraform-provider-threatintel/internal/intake"
 	"terraform-provider-threatintel/internal/stixexport"
 	"terraform-provider-threatintel/internal/testsupport/samples"
 )
@@ -27,8 +26,9 @@ var patterns = map[string]string{
 	"2001:DB8::1":                      `[ipv6-addr:value = '2001:db8::1']`,
 	"Evil.example":                     `[domain-name:value = 'evil.example']`,
 	"bücher.example":                   `[domain-name:value = 'xn--bcher-kva.example']`,
-	"evil.example/a":                   `[url:value = 'evil.example/a']`,
-	"evil.example:8080":                `[url:value = 'evil.example:8080']`,
+	"evil.example/a":                   `[url:value = 'http://evil.example/a' OR url:value = 'https://evil.example/a']`,
+	"evil.example:8080":                `[url:value = 'http://evil.example:8080' OR url:value = 'https://evil.example:8080']`,
+	"e.example/?u=ftp://b":             `[url:value = 'http://e.example/?u=ftp://b' OR url:value = 'https://e.example/?u=ftp://b']`,
 	"https://evil.example":             `[url:value = 'https://evil.example']`,
 	`http://evil.example/it's\']é?a&b`: `[url:value = 'http://evil.example/it\'s\\\']é?a&b']`,
 	strings.Repeat("a1", 16):           `[file:hashes.MD5 = '` + strings.Repeat("a1", 16) + `']`,
@@ -72,10 +72,10 @@ func TestPatternsAndStableIDs(t *testing.T) {
 		var alone struct {
 			Objects []struct{ ID, Pattern, Created string }
 		}
-		if err := json.Unmarshal([]byte(write(t, tlp.Unmarked, keyOf(t, value))), &alone); err != nil {
+		if err := json.Unmarshal([]byte(write(t, tlp.Green, keyOf(t, value))), &alone); err != nil {
 			t.Fatal(err)
 		}
-		if got := alone.Objects[0]; got.Pattern != pattern || got.Created != "2026-01-31T09:00:00.000Z" ||
+		if got := alone.Objects[1]; got.Pattern != pattern || got.Created != "2026-01-31T09:00:00.000Z" ||
 			strings.Count(whole, got.ID) != 1 {
 			t.Errorf("%s gives %+v, want the pattern %s and an id that is once in\n%s", value, got, pattern, whole)
 		}
@@ -88,16 +88,39 @@ func TestIDsStayAsPublished(t *testing.T) {
 	}
 }
 
-func TestReadingBackGivesTheKeysAndTheMarking(t *testing.T) {
+func TestDifferentObjectsNeverShareAnID(t *testing.T) {
+	objects := map[string]string{}
 	for level := tlp.Unmarked; level <= tlp.Red; level++ {
-		for _, keys := range [][]indicator.Key{indicator.Merge(allKeys(t)), nil} {
-			document, err := stix.ParseText(write(t, level, keys...))
-			if err != nil {
-				t.Fatal(err)
+		for _, later := range []time.Duration{0, time.Microsecond, time.Millisecond, 24 * time.Hour} {
+			text, err := stixexport.Of(allKeys(t), created.Add(later), level)
+			var bundle struct{ Objects []json.RawMessage }
+			if err != nil || json.Unmarshal([]byte(text), &bundle) != nil {
+				t.Fatal(text, err)
 			}
-			got, err := holdback.Policy{}.Apply(document)
-			if err != nil || !slices.Equal(got.Keys, keys) || got.TLP != level || len(got.Held)+len(document.Notes) > 0 {
-				t.Errorf("TLP %q read back as %+v, with the notes %q and the error %v", level, got, document.Notes, err)
+			for _, object := range append(bundle.Objects, json.RawMessage(text)) {
+				var head struct{ ID string }
+				if err := json.Unmarshal(object, &head); err != nil {
+					t.Fatal(err)
+				}
+				if earlier, seen := objects[head.ID]; seen && earlier != string(object) {
+					t.Errorf("one id has two objects:\n%s\n%s", earlier, object)
+				}
+				objects[head.ID] = string(object)
+			}
+		}
+	}
+}
+
+func TestReadingBackGivesTheKeysAndTheMarking(t *testing.T) {
+	whole := slices.DeleteFunc(indicator.Merge(allKeys(t)), func(key indicator.Key) bool {
+		return key.Type == indicator.URL && strings.Contains(stixexport.Pattern(key), " OR ")
+	})
+	for level := tlp.Unmarked; level <= tlp.Red; level++ {
+		for _, keys := range [][]indicator.Key{whole, nil} {
+			policy := intake.Policy{Release: intake.ReleaseOf([]string{"doubtful"})} // One URL has a quote and a backslash.
+			got, err := policy.Read(intake.Source{Data: []byte(write(t, level, keys...))})
+			if err != nil || !slices.Equal(got.Keys, keys) || got.TLP != level || len(got.Held)+len(got.Notes) > 0 {
+				t.Errorf("TLP %q read back as %+v, with the error %v", level, got, err)
 			}
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"strings"
 	"time"
 
@@ -32,14 +33,16 @@ type reference struct {
 }
 
 // Of writes keys as STIX 2.1: a vulnerability for each CVE, and an indicator for each other key.
-// An object's id depends on its key alone, so a receiver knows it again in a later bundle.
+// An object's id is made from all that it says. A receiver keeps the first object that it gets under an id and a time,
+// so one with another marking or another time must have another id.
 func Of(keys []indicator.Key, created time.Time, level tlp.Level) (string, error) {
 	var (
 		objects  []json.RawMessage
 		markings []string
 	)
 	if level != tlp.Unmarked {
-		objects, markings = append(objects, definitionOf(level)), []string{markingIDs[level]}
+		id, definition := Marking(level)
+		objects, markings = append(objects, definition), []string{id}
 	}
 	timestamp := created.UTC().Format("2006-01-02T15:04:05.000Z")
 	for _, key := range indicator.Merge(keys) {
@@ -47,9 +50,9 @@ func Of(keys []indicator.Key, created time.Time, level tlp.Level) (string, error
 		if key.Type == indicator.Vulnerability {
 			o.Type, o.References = "vulnerability", []reference{{"cve", key.Value}}
 		} else {
-			o.Type, o.Pattern, o.PatternType, o.ValidFrom = "indicator", patternOf(key), "stix", timestamp
+			o.Type, o.Pattern, o.PatternType, o.ValidFrom = "indicator", Pattern(key), "stix", timestamp
 		}
-		o.ID = stableID(o.Type, []byte(key.Value))
+		o.ID = stableID(o.Type, fmt.Appendf(nil, "%s %s %s", timestamp, markingIDs[level], key.Value))
 
 		var text bytes.Buffer
 		encoder := json.NewEncoder(&text)
@@ -64,21 +67,24 @@ func Of(keys []indicator.Key, created time.Time, level tlp.Level) (string, error
 
 var (
 	hashProperties = map[string]string{"MD5": "file:hashes.MD5", "SHA1": "file:hashes.'SHA-1'", "SHA256": "file:hashes.'SHA-256'"}
+	hasScheme      = regexp.MustCompile(`^[^/?#]+://`)
 	patternEscapes = strings.NewReplacer(`\`, `\\`, `'`, `\'`)
 )
 
-func patternOf(key indicator.Key) string {
-	property, value := "domain-name:value", key.Value
-	switch {
+// Pattern is the STIX pattern that matches a key, which must not be a CVE.
+func Pattern(key indicator.Key) string {
+	value := patternEscapes.Replace(key.Value)
+	switch kind := key.Kind(); {
 	case key.Type == indicator.Malware:
 		algorithm, digest, _ := strings.Cut(value, ":")
-		property, value = hashProperties[algorithm], digest
-	case key.Type == indicator.IP && strings.Contains(value, ":"):
-		property = "ipv6-addr:value"
+		return fmt.Sprintf("[%s = '%s']", hashProperties[algorithm], digest)
 	case key.Type == indicator.IP:
-		property = "ipv4-addr:value"
-	case strings.ContainsAny(value, ":/?#"):
-		property = "url:value"
+		return fmt.Sprintf("[%s-addr:value = '%s']", kind, value)
+	case kind == "domain":
+		return fmt.Sprintf("[domain-name:value = '%s']", value)
+	case hasScheme.MatchString(value):
+		return fmt.Sprintf("[url:value = '%s']", value)
 	}
-	return fmt.Sprintf("[%s = '%s']", property, patternEscapes.Replace(value))
+	// STIX wants a whole URL, and the key does not say which scheme was seen.
+	return fmt.Sprintf("[url:value = 'http://%[1]s' OR url:value = 'https://%[1]s']", value)
 }

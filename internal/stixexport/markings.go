@@ -27,10 +27,11 @@ const (
 		{"extension_type": "property-extension", "tlp_2_0": %q}}}`
 )
 
-func definitionOf(level tlp.Level) json.RawMessage {
-	definition := tlp1Definition
+// Marking returns the standard's id and definition of a level, which must not be Unmarked.
+func Marking(level tlp.Level) (id string, definition json.RawMessage) {
+	form := tlp1Definition
 	if level == tlp.Clear || level == tlp.AmberStrict {
-		definition = tlp2Definition
+		form = tlp2Definition
 	}
-	return fmt.Appendf(nil, definition, markingIDs[level], level, strings.ToLower(level.String()))
+	return markingIDs[level], fmt.Appendf(nil, form, markingIDs[level], level, strings.ToLower(level.String()))
 }
