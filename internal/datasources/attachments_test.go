@@ -118,7 +118,10 @@ func TestAccCollectionExport(t *testing.T) {
 	answers{withSeededIDs("/api/casefiles/PRIVATE/stix"): {Body: fmt.Sprintf(latin1, "\xe9")}}.serve(s)
 	expectResults(t, s.Config(withSeededIDs(`
 		data "threatintel_collection_stix" "full" { collection_id = "POPULATED" }
-		data "threatintel_collection_stix" "marked" { collection_id = "READONLY" }
+		data "threatintel_collection_stix" "marked" {
+		  collection_id = "READONLY"
+		  show_tlp      = "AMBER"
+		}
 		data "threatintel_collection_stix" "latin1" { collection_id = "PRIVATE" }`)), results{
 		"collection_stix.full": {"stix_version": `"1.2"`, "tlp": `null`, "indicators": `{
 			"ips": ["2001:db8:bad::1", "203.0.113.10", "203.0.113.11"], "urls": ["http://c2.example.net/gate.php"],
@@ -144,5 +147,5 @@ func TestAccCollectionExportShowsNoValue(t *testing.T) {
 	s.Workspace(withSeededIDs(`
 		data "threatintel_collection_stix" "marked" { collection_id = "PRIVATE" }
 		data "threatintel_collection_stix" "page" { collection_id = "PUBLIC" }`)).Plan().
-		Warns("Values left out", "line 4").Fails("stix.page", "not STIX").Hides("198.19.0.0", "198.18.7.7")
+		Fails("stix.marked", `show_tlp = "RED"`).Fails("stix.page", "not STIX").Hides("198.19.0.0", "198.18.7.7")
 }

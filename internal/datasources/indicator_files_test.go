@@ -25,6 +25,7 @@ func TestAccIndicatorFilesReadsEveryCase(t *testing.T) {
 data "threatintel_indicator_files" "case" {
   for_each = fileset("cases", "*")
   sources  = ["cases/${each.key}"]
+  show_tlp = "RED"
 }
 output "cases" {
   value = { for name, read in data.threatintel_indicator_files.case : name => {
@@ -72,6 +73,7 @@ output "keys"  { value = data.threatintel_indicator_files.all.indicators }`
 	w.Write("mail.txt", "It calls home to c2[.]example[.]net, as https://blog.example.com/post explains.\n")
 	w.Write("main.tf", config(`hold_bad_values = true
   assume_tlp = "green"
+  show_tlp = "amber"
   release = ["1.1.1.1", "www.ours.example.org"]`))
 	w.Apply().Succeeds().NoWarnings()
 	w.ExpectOutputs(map[string]string{
@@ -83,6 +85,37 @@ output "keys"  { value = data.threatintel_indicator_files.all.indicators }`
 
 	w.Write("main.tf", config(`release = ["known_good"]
   valid_at = "soon"
+  min_confidence = 101
+  documents = { a = null }
   assume_tlp = "purple"`))
-	w.Run("validate", "-json").Fails("release[0]").Fails("valid_at").Fails("assume_tlp")
+	w.Run("validate", "-json").Fails("release[0]").Fails("valid_at").Fails("assume_tlp").Fails("min_confidence").Fails(`documents["a"]`)
+}
+
+func TestAccIndicatorFilesGivesRecords(t *testing.T) {
+	t.Parallel()
+	config := func(showTLP string) string {
+		return `data "threatintel_indicator_files" "all" {
+  sources         = ["rated.csv", "partner.txt"]
+  documents       = { feed = "# TLP:GREEN\ncve-2021-44228\n" }
+  min_confidence  = 50
+  include_records = true
+  show_tlp        = ` + showTLP + `
+}
+output "records" { value = data.threatintel_indicator_files.all.records }
+output "held"    { value = [for h in data.threatintel_indicator_files.all.held_back : "${h.source}:${h.line} ${h.rule} ${h.value}"] }`
+	}
+	w := acctest.NewWorkspace(t, config("null"))
+	w.Write("rated.csv", "indicator,description,confidence,valid_until\n"+
+		"c2[.]example[.]net,Beacon,90,2999-01-01T00:00:00Z\nweak[.]example[.]net,Guess,10,\n")
+	w.Write("partner.txt", "# TLP:RED\n10.9.8.7\n")
+	w.Plan().Fails("values in feed", `show_tlp = "GREEN"`).Hides("44228", "10.9.8.7")
+
+	w.Write("main.tf", config(`"GREEN"`))
+	w.Apply().Succeeds().NoWarnings().Hides("10.9.8.7")
+	w.ExpectOutputs(map[string]string{
+		"records": `[{"confidence":90,"description":"Beacon","kind":"domain","line":2,"source":"rated.csv","tlp":null,"type":"URL",` +
+			`"valid_until":"2999-01-01T00:00:00Z","value":"c2.example.net"},{"confidence":null,"description":null,"kind":"cve","line":2,` +
+			`"source":"feed","tlp":"GREEN","type":"VUL","valid_until":null,"value":"CVE-2021-44228"}]`,
+		"held": `["rated.csv:3 low_confidence weak.example.net","partner.txt:2 private (hidden: TLP:RED)"]`,
+	})
 }

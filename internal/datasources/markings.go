@@ -30,13 +30,13 @@ func (r *read) refuseMarked(origin string, level tlp.Level) error {
 		return nil
 	}
 	advice := ""
-	if level == tlp.Red {
-		advice = " A marking whose definition cannot be found counts as RED too."
+	if _, canAssume := r.config[assumeTLPArgument.name]; canAssume && level == tlp.Red {
+		advice = " A marking whose definition is missing counts as RED, unless assume_tlp is set."
 	}
 	return showTLPArgument.refuse("Marked values would be handed out",
-		"TLP:%[1]s covers %[2]s.%[3]s The results of a data source are plain text with no marking, "+
+		"TLP:%[1]s covers %[2]s. The results of a data source are plain text with no marking, "+
 			"which an output prints and a public collection takes.\n\n"+
-			"If all who can read this run's log and state, and wherever the results go, may see them, set show_tlp = %[1]q.",
+			"If all who can read this run's log and state, and wherever the results go, may see them, set show_tlp = %[1]q.%[3]s",
 		level.String(), origin, advice)
 }
 

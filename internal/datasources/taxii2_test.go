@@ -26,7 +26,10 @@ func TestAccTAXII2ReadsAllPagesAsOneDocument(t *testing.T) {
 
 	expectResults(t, s.Config(`
 		data "threatintel_taxii2_collections" "all" { root = "taxii2/" }
-		data "threatintel_taxii2_objects" "all" { collection_id = data.threatintel_taxii2_collections.all.collections[0].id }
+		data "threatintel_taxii2_objects" "all" {
+		  collection_id = data.threatintel_taxii2_collections.all.collections[0].id
+		  show_tlp      = "AMBER"
+		}
 		data "threatintel_taxii2_objects" "past" {
 		  collection_id = "botnet-feed"
 		  added_after   = "2025-01-01T01:00:01.123456+01:00"
@@ -58,6 +61,7 @@ func TestAccTAXII2SaysWhatWentWrong(t *testing.T) {
 		  collection_id   = "botnet-feed"
 		  limit           = 2
 		  include_content = true
+		  show_tlp        = "GREEN"
 		}
 		locals { cut = data.threatintel_taxii2_objects.cut }
 		output "cut" { value = [local.cut.cursor, length(jsondecode(local.cut.content).objects)] }`)

@@ -82,7 +82,7 @@ func TestAccTAXIIRecordings(t *testing.T) {
 			"end_timestamp": `"2000-12-25T01:02:03.004Z"`},
 	})
 	s.Workspace(s.Config(polls("parts", "failure", "retry", "pending"), "max_retries = 0")).Plan().
-		Warns("hold no indicators", "2 of the 2").Fails("FAILURE", "An error occurred during request processing").
+		Warns("Values left out", "2 unsupported").Fails("FAILURE", "An error occurred during request processing").
 		Fails("not ready", "RETRY", "5s").Fails("not ready", "PENDING")
 }
 
@@ -200,7 +200,7 @@ func TestAccTAXIIFailuresEnd(t *testing.T) {
 		"no result_id").
 		Fails("poll.busy", "not ready").Fails("poll.pending", "not ready").Fails("poll.slow", "24h").Fails("poll.denied", "Access denied").
 		Fails("poll.broken", "malformed").Fails("poll.other", "not <Poll_Response>").Fails("collection not found", `"typo"`).
-		Warns("Values left out", "block 1").Warns("hold no indicators", "Block 2 cannot be read").
+		Fails("poll.marked", "Block 2 cannot be read", "skip_unreadable_blocks").
 		Hides("198.18.7.7", "198.19.0.0", sandbox.APIPassword)
 	if got := len(s.Requests()); got != 19 {
 		t.Errorf("%d requests, want 19", got)

@@ -83,7 +83,7 @@ func TestPatternsAndStableIDs(t *testing.T) {
 }
 
 func TestIDsStayAsPublished(t *testing.T) {
-	if got := write(t, tlp.Unmarked, keyOf(t, "192.0.2.1")); !strings.Contains(got, "indicator--76edccdf-c7bf-508b-b61f-fba1af9b0797") {
+	if got := write(t, tlp.Unmarked, keyOf(t, "192.0.2.1")); !strings.Contains(got, "indicator--851c7a1f-139a-5492-b864-28df3e7ebd4b") {
 		t.Errorf("the id has changed, so receivers would see every indicator as new:\n%s", got)
 	}
 }

@@ -20,6 +20,9 @@ resource "threatintel_collection_reports" "intel" {
 # The STIX files, told by their content, are also uploaded whole, for their context.
 data "threatintel_indicator_files" "intel" {
   sources = [for name in local.files : "${local.folder}/${name}"]
+
+  # The highest marking in intel/. Only the files' formats are used below, but the state keeps their values.
+  show_tlp = "GREEN"
 }
 
 resource "threatintel_collection_stix" "intel" {

@@ -1,15 +1,19 @@
-# Check every file under intel/ before anyone files it. This needs no account.
+# Read every file under intel/. This needs no account.
 data "threatintel_indicator_files" "all" {
-  sources = [for name in fileset(path.module, "intel/**") : "${path.module}/${name}"]
+  sources         = [for name in fileset(path.module, "intel/**") : "${path.module}/${name}"]
+  include_records = true
 }
 
 output "keys" {
-  value = data.threatintel_indicator_files.all.key_counts
+  value = {
+    for record in data.threatintel_indicator_files.all.records :
+    record.value => "${record.source}:${record.line}"
+  }
 }
 
 output "held_back" {
   value = [
     for held in data.threatintel_indicator_files.all.held_back :
-    "${held.source}:${held.line}: ${held.value} is ${held.reason}"
+    "${held.source}:${held.line}: ${held.value} is ${held.reason}, by the rule ${held.rule}"
   ]
 }

@@ -6,6 +6,6 @@ output "bundle" {
       vulnerabilities = ["CVE-2021-44228"]
     },
     "2026-01-31",
-    "GREEN",
+    "CLEAR",
   )
 }

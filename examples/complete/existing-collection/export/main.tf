@@ -3,12 +3,20 @@ variable "collection_id" {
   type        = string
 }
 
+variable "show_tlp" {
+  description = "The collection's TLP, if it is above CLEAR. Its keys are then printed as an output."
+  type        = string
+  default     = null
+}
+
 data "threatintel_collection" "existing" {
-  id = var.collection_id
+  id       = var.collection_id
+  show_tlp = var.show_tlp
 }
 
 data "threatintel_collection_attachments" "existing" {
   collection_id = var.collection_id
+  show_tlp      = var.show_tlp
 }
 
 locals {
@@ -24,7 +32,8 @@ locals {
 }
 
 output "keys_csv" {
-  value = "type,value\n${join("", sort(toset(local.rows)))}"
+  # The file keeps the marking, so that no plan files it in a more open collection.
+  value = "${var.show_tlp == null ? "" : "# TLP:${var.show_tlp}\n"}type,value\n${join("", sort(toset(local.rows)))}"
 }
 
 output "tlp" {
