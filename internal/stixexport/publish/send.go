@@ -118,7 +118,12 @@ func (s *sender) send(ctx context.Context, batch []outgoing) error {
 	if len(batch) == 0 || len(s.rejected.Values) >= maxRejections {
 		return nil
 	}
-	size, err := s.post(ctx, batch)
+	objects, size := make([][]byte, len(batch)), 0
+	for i, next := range batch {
+		s.ledger.record(next.version)
+		objects[i], size = next.text, size+len(next.text)
+	}
+	err := s.post(ctx, s.referredTo(batch), objects)
 	_, counted := errors.AsType[*client.TAXII2Failure](err)
 	tooLarge := hasStatus(err, http.StatusRequestEntityTooLarge)
 	switch {
@@ -129,6 +134,9 @@ func (s *sender) send(ctx context.Context, batch []outgoing) error {
 	case !counted && !tooLarge && !hasStatus(err, http.StatusBadRequest, http.StatusConflict, http.StatusUnprocessableEntity):
 		return err
 	case len(batch) == 1:
+		if s.post(ctx, nil, s.referredTo(batch)) != nil { // The object is at fault only if the rest is taken without it.
+			return err
+		}
 		s.reject(batch[0].version, err)
 	default:
 		if tooLarge {
@@ -148,25 +156,27 @@ func hasStatus(err error, statuses ...int) bool {
 	return ok && slices.Contains(statuses, answer.Status)
 }
 
-// post sends the identity and the markings with every batch, since a server may have dropped them.
-func (s *sender) post(ctx context.Context, batch []outgoing) (size int, err error) {
-	referredTo, objects := [][]byte{s.Producer.identity()}, make([][]byte, len(batch))
-	marked := map[tlp.Level]bool{tlp.Unmarked: true}
-	for i, next := range batch {
-		s.ledger.record(next.version)
-		if objects[i], size = next.text, size+len(next.text); !marked[next.TLP] {
+// referredTo is the identity and the markings. They go with every batch, since a server may have dropped them.
+func (s *sender) referredTo(batch []outgoing) [][]byte {
+	objects, marked := [][]byte{s.Producer.identity()}, map[tlp.Level]bool{tlp.Unmarked: true}
+	for _, next := range batch {
+		if !marked[next.TLP] {
 			_, definition := stixexport.Marking(next.TLP)
-			referredTo, marked[next.TLP] = append(referredTo, definition), true
+			objects, marked[next.TLP] = append(objects, definition), true
 		}
 	}
-	err = s.Client.AddTAXII2Objects(ctx, s.Target, referredTo, objects)
+	return objects
+}
+
+func (s *sender) post(ctx context.Context, referredTo, objects [][]byte) error {
+	err := s.Client.AddTAXII2Objects(ctx, s.Target, referredTo, objects)
 	if !s.quiet {
-		return size, err
+		return err
 	}
 	if failure, ok := errors.AsType[*client.TAXII2Failure](err); ok {
 		failure.Message = ""
 	}
-	return size, client.WithoutMessage(err)
+	return client.WithoutMessage(err)
 }
 
 func (s *sender) settle(v *version) {
