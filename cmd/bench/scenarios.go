@@ -35,6 +35,7 @@ var scenarios = map[string]func(scaled func(int) int) scenario{
 	"large-collection": largeCollectionScenario,
 	"bombs":            bombScenario,
 	"memory":           memoryScenario,
+	"publishing":       publishingScenario,
 }
 
 const (

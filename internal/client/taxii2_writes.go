@@ -142,7 +142,7 @@ func (c *Client) AddTAXII2Objects(ctx context.Context, t TAXII2Target, referredT
 
 // taxii2Status quotes nothing of an answer that it cannot use, since that may repeat what was sent.
 func (c *Client) taxii2Status(ctx context.Context, r request) (status taxii2Status, err error) {
-	r.Verbatim = true // The status says how the write went, and no general rule should.
+	r.Verbatim = true // Only the status says how the write went.
 	body, err := c.send(ctx, r.free())
 	if err == nil && (wire.Unmarshal(body, &status) != nil || !status.isPending() && status.Status.Value != "complete") {
 		err = r.unusable("the answer is not a TAXII status that is pending or complete")

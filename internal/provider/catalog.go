@@ -28,6 +28,7 @@ func (p *threatIntel) Resources(context.Context) []func() resource.Resource {
 		resources.NewCollectionLink,
 		resources.NewCollectionReports,
 		resources.NewCollectionSTIX,
+		resources.NewTAXII2Indicators,
 		proxy.NewConfig,
 		proxy.NewIdentity,
 	}

@@ -17,6 +17,8 @@ type Run struct {
 	links    *linkTracker
 	titles   *titleIndex
 
+	publications publications
+
 	mu          sync.Mutex
 	locks       map[string]*semaphore.Weighted
 	inventories map[string]*inventory

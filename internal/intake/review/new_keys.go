@@ -41,7 +41,7 @@ func (p *page) writeNew() {
 	share(hashes, share(names, p.Limit))
 
 	for _, each := range additions {
-		p.title("New in", each.name, Count(each.count, "key"))
+		p.title(cmp.Or(p.NewTitle, "New in"), each.name, Count(each.count, "key"))
 		shown := slices.Concat(each.byType[:]...)
 		slices.SortFunc(shown, func(a, b numbered) int { return cmp.Or(rank(a.Key)-rank(b.Key), a.order-b.order) })
 		if each.isList {

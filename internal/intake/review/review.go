@@ -28,6 +28,8 @@ type Change struct {
 	HidesAll bool
 	// A new key that expires before ExpiryShownUntil is shown with that time.
 	ExpiryShownUntil time.Time
+	// NewTitle, if set, replaces "New in".
+	NewTitle string
 	// HeldTitle replaces "Held back in", and HeldNote adds words to a held-back value's line. Both are optional.
 	HeldTitle string
 	HeldNote  func(intake.Held) string

@@ -10,13 +10,6 @@ import (
 	"terraform-provider-threatintel/internal/indicator"
 )
 
-// Wanted is what the files say. Its zero value revokes everything.
-type Wanted struct {
-	values []Content // sorted by key
-	// expired has the end of each value that is held back for no other reason.
-	expired map[indicator.Key]millis
-}
-
 // Change is what must be sent to bring a collection from a ledger to what is wanted.
 type Change struct {
 	// New have no live object, Updated get a new version, and Resent get the same version again.
@@ -39,7 +32,7 @@ type step struct {
 	revokes bool
 }
 
-// Compare works out the change. It leaves the ledger as it is.
+// Compare works out the change, given the time by which the files' expiry was judged. It leaves the ledger as it is.
 func (l *Ledger) Compare(wanted Wanted, at time.Time) *Change {
 	var (
 		change Change
@@ -48,11 +41,8 @@ func (l *Ledger) Compare(wanted Wanted, at time.Time) *Change {
 		now    = millis(at.UnixMilli())
 	)
 	for _, v := range l.sorted() {
-		_, isWanted := slices.BinarySearchFunc(wanted.values, v.Key, func(c Content, key indicator.Key) int {
-			return indicator.Compare(c.Key, key)
-		})
-		lapsed := !isWanted && v.ValidUntil != 0 && wanted.expired[v.Key] == v.ValidUntil
-		stays := !v.Revoked && live[v.Key] == nil && (isWanted || lapsed)
+		lapsed := wanted.lapsed(v.Content, now)
+		stays := !v.Revoked && live[v.Key] == nil && (lapsed || wanted.has(v.Content))
 		if stays {
 			live[v.Key] = v
 		} else {
@@ -68,7 +58,7 @@ func (l *Ledger) Compare(wanted Wanted, at time.Time) *Change {
 		}
 	}
 	change.Published = append(change.Published, wanted.values...)
-	slices.SortFunc(change.Published, func(a, b Content) int { return indicator.Compare(a.Key, b.Key) })
+	slices.SortFunc(change.Published, compareContents)
 
 	for _, content := range change.Published {
 		old := live[content.Key]

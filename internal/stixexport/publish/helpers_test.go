@@ -125,7 +125,7 @@ func plain(value string) Content {
 }
 
 func wanting(values ...Content) Wanted {
-	return Wanted{values: slices.SortedFunc(slices.Values(values), func(a, b Content) int { return indicator.Compare(a.Key, b.Key) })}
+	return Wanted{values: slices.SortedFunc(slices.Values(values), compareContents)}
 }
 
 func addresses(count int) (values []Content) {

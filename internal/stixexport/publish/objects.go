@@ -101,7 +101,7 @@ func (v *version) object(createdBy string) object {
 	} else {
 		o.Type, o.Pattern, o.PatternType, o.ValidFrom = indicatorType, stixexport.Pattern(v.Key), "stix", o.Created
 	}
-	if v.ValidUntil != 0 { // It must be later than valid_from, also for a value that had expired when it was published.
+	if v.ValidUntil != 0 && o.Type == indicatorType { // It must be later than valid_from, also if it has passed.
 		o.ValidFrom, o.ValidUntil = min(v.Created, v.ValidUntil-1).String(), v.ValidUntil.String()
 	}
 	if v.Rated {

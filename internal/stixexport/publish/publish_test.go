@@ -214,7 +214,7 @@ func TestTheClockAloneChangesNothing(t *testing.T) {
 	digest := m.publish(wanting(value)).Digest()
 
 	m.now = m.now.Add(2 * time.Hour)
-	expired := Wanted{expired: map[indicator.Key]millis{value.Key: value.ValidUntil}}
+	expired := Wanted{expired: map[indicator.Key]bool{value.Key: true}}
 	if change := m.publish(expired); change.Len() > 0 || change.Digest() != digest {
 		t.Errorf("expiry gives %+v", change)
 	}

@@ -172,6 +172,10 @@ func (w *workspace) contents() string {
 			lines = append(lines, fmt.Sprint("collection ", i, " has the file ", upload.Filename))
 		}
 	}
+	for _, object := range w.service.Published(sandbox.TAXII2Shared) {
+		lines = append(lines, fmt.Sprint("the TAXII 2 collection has ", object.Name, ", revoked: ", object.Revoked))
+	}
+	lines = append(lines, w.service.Breaches(sandbox.TAXII2Shared)...)
 	slices.Sort(lines)
 	return strings.Join(lines, "\n")
 }

@@ -87,7 +87,7 @@ func trialsFor(requests []sandbox.Request) (trials []trial) {
 }
 
 func isWrite(r sandbox.Request) bool {
-	return r.Method != http.MethodGet && strings.Contains(r.Path, "/casefiles")
+	return r.Method != http.MethodGet && (strings.Contains(r.Path, "/casefiles") || strings.Contains(r.Path, sandbox.SharingRoot))
 }
 
 // inject spoils the answer once. Requests may come in parallel, so it counts only those for the same path.

@@ -1,0 +1,151 @@
+package resources
+
+import (
+	"context"
+	"sync"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-threatintel/internal/intake"
+	"terraform-provider-threatintel/internal/resources/reading"
+	"terraform-provider-threatintel/internal/stixexport/publish"
+)
+
+// successorEntry is set in the plan of a new resource, to its owner. In a replacement, Terraform gives that plan's private state to Delete.
+const successorEntry privateEntry[string] = "successor"
+
+// Create saves the ledger even if it fails. Terraform then taints the resource, and Delete hands the ledger to the replacement.
+func (r *taxii2Indicators) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
+	var plan publicationModel
+	if resp.Diagnostics.Append(req.Plan.Get(ctx, &plan)...); resp.Diagnostics.HasError() {
+		return
+	}
+	shared := r.run.publications.lock(plan.owner())
+	defer shared.Unlock()
+	if shared.created {
+		refuseSecondOwner(plan.owner(), &resp.Diagnostics)
+		return
+	}
+	if shared.created = true; shared.ledger == nil {
+		shared.ledger = publish.NewLedger()
+	}
+	last := r.apply(ctx, &plan, shared.ledger, lastChange{}, &resp.Diagnostics)
+	if shared.ledger.Len() > 0 || !resp.Diagnostics.HasError() {
+		resp.Diagnostics.Append(resp.State.Set(ctx, plan)...)
+		lastChangeEntry.save(ctx, resp.Private, last, &resp.Diagnostics)
+	}
+}
+
+// Update saves the ledger even if it fails, so that the next apply resumes.
+func (r *taxii2Indicators) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
+	diags := &resp.Diagnostics
+	var plan, prior publicationModel
+	diags.Append(req.Plan.Get(ctx, &plan)...)
+	diags.Append(req.State.Get(ctx, &prior)...)
+	if plan.Ledger.IsUnknown() {
+		ledger, last := prior.openLedger(diags), lastChangeEntry.load(ctx, req.Private, diags)
+		if diags.HasError() {
+			return
+		}
+		if last = r.apply(ctx, &plan, ledger, last, diags); diags.HasError() {
+			prior.Ledger = plan.Ledger
+			plan = prior
+		} else {
+			lastChangeEntry.save(ctx, resp.Private, last, diags)
+		}
+	}
+	diags.Append(resp.State.Set(ctx, plan)...)
+}
+
+// apply sends the change, and leaves no result unknown. Terraform has just planned again, which ties the files to the saved plan.
+func (r *taxii2Indicators) apply(
+	ctx context.Context, m *publicationModel, ledger *publish.Ledger, last lastChange, diags *diag.Diagnostics,
+) lastChange {
+	m.KeyCounts, m.HeldBackCounts = countsValue(nil), countsValue(nil)
+	defer func() { m.Ledger = types.StringValue(ledger.String()) }()
+
+	read, at := r.asOfNow(m, m.Read(r.knownGood, reading.ReviewTime(last.At), diags), diags)
+	if m.checkTLP(read, diags); diags.HasError() {
+		return last
+	}
+	// The plan may be old, and a new version of an object that was revoked since would revive it.
+	collection := r.collection(m)
+	if _, err := collection.Reconcile(ctx, ledger); m.failed(diags, "read", err) {
+		return last
+	}
+	change := ledger.Compare(publish.Want(read.Batch), at)
+	if m.checkLimits(read, change, diags); diags.HasError() {
+		return last
+	}
+	if m.failed(diags, "publish to", collection.Send(ctx, ledger, change, hiddenIn(read))) {
+		return last
+	}
+	held := heldBack(read, change)
+	m.setCounts(change, held)
+	return newLastChange(r.client.Now(), held)
+}
+
+// Delete revokes everything but what a resource with the same owner takes over in this apply.
+func (r *taxii2Indicators) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
+	diags := &resp.Diagnostics
+	var state publicationModel
+	diags.Append(req.State.Get(ctx, &state)...)
+	ledger, successor := state.openLedger(diags), successorEntry.load(ctx, req.Private, diags)
+	successorEntry.clear(ctx, resp.Private, diags) // After an error it would be saved, and mislead a later destroy.
+	if diags.HasError() {
+		return
+	}
+	shared := r.run.publications.lock(state.owner())
+	defer shared.Unlock()
+	if successor == state.owner() && !shared.created {
+		// From here until Create the ledger is only in memory, so what would fail the plan between them must fail now.
+		if r.checkWritable(ctx, &state, diags) {
+			shared.ledger = ledger
+		}
+		return
+	}
+
+	collection := r.collection(&state)
+	if _, err := collection.Reconcile(ctx, ledger); state.failed(diags, "read", err) {
+		return
+	}
+	if shared.created {
+		ledger.Disown(shared.ledger)
+	}
+	var policy intake.Policy
+	policy.ShowTLP, _ = intake.ParseTLP(state.ShowTLP.ValueString())
+	hidden := func(value publish.Content) bool { return policy.Hides(value.TLP) }
+	if state.failed(diags, "revoke the objects in", collection.Send(ctx, ledger, ledger.Compare(publish.Wanted{}, r.client.Now()), hidden)) {
+		state.Ledger = types.StringValue(ledger.String())
+		diags.Append(resp.State.Set(ctx, state)...)
+	}
+}
+
+// publications is what a run knows of each owner.
+type publications struct{ byOwner sync.Map }
+
+type publication struct {
+	sync.Mutex
+	planned *reading.Arguments
+	ledger  *publish.Ledger // the one that Delete handed over, and then Create's
+	created bool
+}
+
+func (p *publications) lock(owner string) *publication {
+	stored, _ := p.byOwner.LoadOrStore(owner, &publication{})
+	shared, _ := stored.(*publication)
+	shared.Lock()
+	return shared
+}
+
+// claim reports whether no other resource was planned for the owner. One resource may be planned twice, with the same arguments.
+func (p *publications) claim(owner string, arguments reading.Arguments) bool {
+	shared := p.lock(owner)
+	defer shared.Unlock()
+	if shared.planned == nil {
+		shared.planned = &arguments
+	}
+	return owner == "" || shared.planned.Equal(arguments)
+}
