@@ -48,7 +48,7 @@ test-matrix: ## Run everything on each supported CLI, on the newest with the rac
 	@$(MAKE) --no-print-directory testacc CLI=terraform@1.5.7
 	@$(MAKE) --no-print-directory testacc CLI="$$(scripts/tool.sh tofu)"
 
-test-live: ## Check the assumptions against the account in the THREATINTEL_* variables
+test-live: ## Check the assumptions against the account or TAXII 2 server in the THREATINTEL_* variables
 	@go build -o bin/ ./cmd/livecheck
 	@bin/livecheck $(ARGS)
 

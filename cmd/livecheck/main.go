@@ -58,10 +58,13 @@ type account struct {
 	keys   *sentKeys
 	upload *indicator.Key // the one indicator in the STIX 1 file, once that is uploaded
 	linked bool
+
+	published *publication
 }
 
 type options struct {
 	scratch, linkedScratch            string
+	taxii2Scratch                     string
 	ip, host, hash, cve               string
 	deltas                            string
 	bulletin, signature, exportType   string
@@ -75,7 +78,7 @@ func openAccount(args []string, out io.Writer) (*account, error) {
 	if err != nil {
 		return nil, err
 	}
-	o := options{scratch: os.Getenv(scratchVariable), linkedScratch: os.Getenv(linkedVariable)}
+	o := options{scratch: os.Getenv(scratchVariable), linkedScratch: os.Getenv(linkedVariable), taxii2Scratch: os.Getenv(taxii2ScratchVariable)}
 	set := flag.NewFlagSet("livecheck", flag.ContinueOnError)
 	set.SetOutput(out)
 	set.IntVar(&config.MaxRecords, "max-records", 500, "stop reading after this many records; 0 for no limit")
@@ -126,8 +129,8 @@ func (o options) validate() error {
 // signIn stops early at wrong credentials, which an account should not be sent dozens of times,
 // and at a scratch collection that the world would see.
 func (a *account) signIn(ctx context.Context) error {
-	if a.Ready(client.ThreatAPI) != nil && a.Ready(client.EventsAPI) == nil && a.scratch == "" {
-		return nil // An account with the identity service alone.
+	if a.Ready(client.ThreatAPI) != nil && (a.Ready(client.EventsAPI) == nil || a.Ready(client.TAXII2) == nil) && a.scratch == "" {
+		return nil // The identity service or a TAXII 2 server alone.
 	}
 	if _, err := a.readIPReport(ctx); err != nil && !client.IsNotFound(err) && !isUnusable(err) {
 		return err

@@ -33,6 +33,7 @@ func start(t *testing.T, quirks sandbox.Quirks, scratch, linked string) *sandbox
 	}
 	t.Setenv(scratchVariable, scratch)
 	t.Setenv(linkedVariable, linked)
+	t.Setenv(taxii2ScratchVariable, "")
 	return server
 }
 
@@ -63,7 +64,7 @@ func expectChecks(t *testing.T, report string, v verdict, want ...string) {
 
 func writes(server *sandbox.Server) []sandbox.Request {
 	return slices.DeleteFunc(server.Requests(), func(r sandbox.Request) bool {
-		return r.Method == http.MethodGet || !strings.Contains(r.Path, "/casefiles")
+		return r.Method == http.MethodGet || !strings.Contains(r.Path, "/casefiles") && !strings.HasSuffix(r.Path, "/objects/")
 	})
 }
 
@@ -82,7 +83,8 @@ func TestWithoutScratchItOnlyReads(t *testing.T) {
 func TestEverythingHoldsOnTheFriendliestService(t *testing.T) {
 	server := start(t, sandbox.Quirks{}, sandbox.PrivateCollection, sandbox.SecondPrivateCollection)
 	collections := server.CollectionIDs()
-	expectChecks(t, runExpecting(t, exitAllHeld, everything...), notChecked, "delta-clearing", "protection-feed", "signature-updates")
+	expectChecks(t, runExpecting(t, exitAllHeld, everything...), notChecked, "delta-clearing", "protection-feed", "signature-updates",
+		"taxii2-writable", "taxii2-publish", "taxii2-repeated", "taxii2-read-back", "taxii2-version", "taxii2-revoke")
 
 	if len(server.Links(sandbox.PrivateCollection)) > 0 || !slices.Equal(server.CollectionIDs(), collections) {
 		t.Error("a link or a collection was left behind")

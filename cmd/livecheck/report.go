@@ -33,7 +33,7 @@ type check struct {
 }
 
 func allChecks() []check {
-	return slices.Concat(readChecks, searchChecks, contentChecks, eventChecks, writeChecks, linkChecks)
+	return slices.Concat(readChecks, searchChecks, contentChecks, eventChecks, writeChecks, linkChecks, publishingChecks)
 }
 
 func (a *account) report(ctx context.Context, out io.Writer) int {
