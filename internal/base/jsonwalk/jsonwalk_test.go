@@ -1,10 +1,21 @@
 package jsonwalk
 
 import (
+	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 )
+
+func TestAFloodIsRefused(t *testing.T) {
+	for item, count := range map[string]int{"{},": MaxContainers, "0,": MaxItems} {
+		w := New([]byte("[" + strings.Repeat(item, count) + "0]"))
+		if w.Leaves("", "", func(string, string, Field) {}); !errors.Is(w.Err(), ErrTooMany) {
+			t.Errorf("%d of %s give %v", count, item, w.Err())
+		}
+	}
+}
 
 func TestLeavesHaveTheirNamesAndLines(t *testing.T) {
 	w := New([]byte("{\"a\": [\"x\\n\\u00e9\", null,\r\n{\"b\": 1.50}],\n\n\"\\u0061\": true}\n\n[]"))

@@ -13,8 +13,17 @@ import (
 	"terraform-provider-threatintel/internal/base/textcode"
 )
 
-// MaxDepth is the deepest nesting of elements.
-const MaxDepth = 256
+// The limits of a document. A few bytes make an element or an attribute, and a reader may spend a hundred on each.
+const (
+	MaxDepth    = 256
+	MaxElements = 5_000_000
+	// maxAttributes is for one element.
+	maxAttributes = 250_000
+)
+
+// ErrTooMany refuses a document past MaxElements, or with a flood of attributes.
+var ErrTooMany = fmt.Errorf("it has more than the limit of %d million XML elements, or of %d attributes in one",
+	MaxElements/1_000_000, maxAttributes)
 
 // Visitor is told of each part of a document, in order.
 type Visitor interface {
@@ -29,6 +38,9 @@ type Visitor interface {
 func Walk(data []byte, visitor Visitor) error {
 	source := newTokens(data)
 	defer source.stop()
+	if isFlood(source.text) {
+		return fmt.Errorf("%w; split it into several files", ErrTooMany)
+	}
 	decoder := xml.NewTokenDecoder(source) // It resolves namespaces and matches end tags.
 	depth, rooted := 0, false
 	for {
@@ -69,12 +81,28 @@ func Walk(data []byte, visitor Visitor) error {
 	}
 }
 
+// isFlood counts without decoding, since the decoder holds all of a tag's attributes before it returns any.
+// It takes each comment for an element, and each "=" for an attribute.
+func isFlood(text []byte) bool {
+	elements := 0
+	for stretch := range bytes.SplitSeq(text, []byte("<")) {
+		if len(stretch) > 0 && stretch[0] != '/' {
+			elements++
+		}
+		if elements > MaxElements || len(stretch) > maxAttributes && bytes.Count(stretch, []byte("=")) > maxAttributes {
+			return true
+		}
+	}
+	return false
+}
+
 // Root returns the local name of the first element in decoded text, or "" if the text does not start as XML.
 func Root(text []byte) string {
 	if !bytes.HasPrefix(bytes.TrimSpace(text), []byte("<")) {
 		return ""
 	}
-	decoder := xml.NewDecoder(bytes.NewReader(text))
+	const headSize = 1 << 20
+	decoder := xml.NewDecoder(bytes.NewReader(text[:min(len(text), headSize)]))
 	decoder.Strict = false
 	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }
 	for {

@@ -2,6 +2,7 @@ package xmlwalk
 
 import (
 	"encoding/xml"
+	"errors"
 	"fmt"
 	"reflect"
 	"strings"
@@ -79,6 +80,17 @@ func TestADeclaredEncodingCoversEveryPiece(t *testing.T) {
 	err := Walk([]byte(`<?xml version="1.0" encoding="ISO-8859-1"?><root>`+rows+"\xc3\xa9"+rows+rows+"</root>"), &seen)
 	if err != nil || !strings.Contains(seen.String(), "Ã©") {
 		t.Errorf("the text is not read as Latin-1: %v", err)
+	}
+}
+
+func TestAFloodIsRefusedBeforeAnyOfItIsDecoded(t *testing.T) {
+	for _, text := range []string{
+		"<root>" + strings.Repeat("<a/>", MaxElements) + "</root>", "<root" + strings.Repeat(" a='>'", maxAttributes+1) + "/>",
+	} {
+		var seen transcript
+		if err := Walk([]byte(text), &seen); !errors.Is(err, ErrTooMany) || seen.Len() > 0 {
+			t.Errorf("%.20s gives %v", text, err)
+		}
 	}
 }
 
