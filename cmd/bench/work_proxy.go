@@ -99,7 +99,8 @@ func testedGatewayPlan(count int) *workload {
 				policies = fmt.Appendf(policies,
 					"  - {name: app%d, paths: [/app%[1]d, /app%[1]d/*], rule: any groups = \"team%[1]d\", action: permit}\n", i)
 				// Every other user is in the wrong team. A deny is the dearer test, as it must hold with any query string.
-				expectations = fmt.Appendf(expectations, "expect {\npath = \"/app%d/page\"\nuser = { groups = [\"team%d\"] }\ndecision = %q\n}\n",
+				expectations = fmt.Appendf(expectations,
+					"expect {\npath = \"/app%d/page\"\nuser = { groups = [\"team%d\"] }\ndecision = %q\n}\n",
 					i, i+i%2, []string{"permit", "deny"}[i%2])
 			}
 			policies = append(policies, "  - {name: rest, paths: ['*'], rule: anyuser, action: deny}\n"...)

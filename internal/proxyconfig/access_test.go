@@ -42,20 +42,24 @@ func TestAFailedExpectationSaysWhy(t *testing.T) {
 		{"path: /app/x, user: {}, decision: permit", nil, nil},
 		{"path: UNKNOWN, decision: permit", nil, nil},
 		{"path: /app/admin, " + staff + "decision: permit", nil, []string{
-			"expect[0] fails: the decision on GET /app/admin is deny, not permit", `"groups" = ["staff"]`, `"nobody_else" (p.yaml, line 5`}},
+			"expect[0] fails: the decision on GET /app/admin is deny, not permit", `"groups" = ["staff"]`,
+			`"nobody_else" (p.yaml, line 5`}},
 		{"path: /app/admin, " + staff + "decision: deny", []string{"/app/admin*", "/app/admin"}, []string{
 			"GET /app/admin?x=1 is permit", "with a query string added", `"staff" (p.yaml, line 6`}},
 		{"path: /app/admin, user: {}, decision: deny", []string{"any groups =", "groups !="}, []string{
 			"is unknown", "lacks the attribute", `"admins" (p.yaml, line 4`, `Write not (name = "x")`}},
-		{"path: /app/x, decision: deny", []string{"policies:", "policies:\n  http_transformations: {preazn: [{name: lua, rule: '@a.lua'}]}"},
+		{"path: /app/x, decision: deny", []string{"policies:",
+			"policies:\n  http_transformations: {preazn: [{name: lua, rule: '@a.lua'}]}"},
 			[]string{"is unknown", `the script "lua" (p.yaml, line 2`}},
 		{"path: /app/x, decision: deny", []string{"policies:", "policies:\n  http_transformations: {request: [{name: a, rule: setURL()}]}"},
 			[]string{"is unknown", "script"}},
-		{"path: /app/x, decision: deny", []string{"policies:", "policies:\n  http_transformations: {request: [{name: a, rule: log()}]}"}, nil},
+		{"path: /app/x, decision: deny", []string{"policies:", "policies:\n  http_transformations: {request: [{name: a, rule: log()}]}"},
+			nil},
 		{"path: /app/x, user: {}, decision: permit", []string{"rule: anyauth, ", "", "policies:",
 			"authorization: {rules: [{name: staff, rule: anyauth}]}\npolicies:"}, nil},
 		{"path: /app/x, user: {}, decision: permit", []string{"rule: anyauth", "rule: other", "policies:",
-			"authorization: {rules: [{name: other, rule: anyauth}]}\npolicies:"}, []string{"is unknown", "give the policy the entry's name"}},
+			"authorization: {rules: [{name: other, rule: anyauth}]}\npolicies:"}, []string{"is unknown",
+			"give the policy the entry's name"}},
 	} {
 		errors := EvaluateConfig(closedGateway(t, "expect: [{"+c.expect+"}]", c.edits...), now).Problems.Errors()
 		if len(errors) != min(1, len(c.want)) {
@@ -152,7 +156,8 @@ func TestTheVendorsPoliciesDecideAsTheirNamesSay(t *testing.T) {
 	outcome := EvaluateConfig(withArguments(t,
 		documentsOf("a", string(samples.Read(t, folder+"basics.yaml")), "b", string(samples.Read(t, folder+"policies.yaml"))), `expect: [
 		{path: /demo/page/admin, user: {groupIds: [admin]}, decision: permit}, {path: /demo/page/admin, user: {}, decision: deny},
-		{path: /demo/page/admin/readinfo, user: {}, decision: permit}, {path: /demo/page/admin/readinfo, method: PUT, user: {}, decision: deny},
+		{path: /demo/page/admin/readinfo, user: {}, decision: permit},
+		{path: /demo/page/admin/readinfo, method: PUT, user: {}, decision: deny},
 		{path: /demo/page/sensitive, user: {}, decision: reauth}, {path: /demo/page/mfarequired, user: {acr: [a]}, decision: obligate},
 		{path: /demo/page/mfarequired, decision: deny}, {path: /demo/profile, decision: deny}, {path: /demo, decision: permit}]`), now)
 	expectProblems(t, outcome.Problems)

@@ -150,7 +150,8 @@ func (c *checker) wrongType(f Field, s setting) {
 func (c *checker) list(f Field, list setting) {
 	switch {
 	case list.Kind == Object:
-		c.warn(oddValue, list.path, "is one mapping where the proxy's schema has a list", "Make it a list: in YAML, put a dash before its first key.")
+		c.warn(oddValue, list.path, "is one mapping where the proxy's schema has a list",
+			"Make it a list: in YAML, put a dash before its first key.")
 	case list.isEmpty() && f.presence == required:
 		c.refuse(list.path, "is empty", "Give it at least one entry.")
 	}

@@ -48,7 +48,7 @@ func (c *checker) finding(set *policySet, f access.Finding) {
 	switch f.Kind {
 	case access.NeverTrue:
 		c.warn(constantRule, source.path, "has a rule that is never true",
-			"Its comparisons contradict each other, so the "+name+` never decides. Perhaps "or" was meant in place of "and".`)
+			"No user can pass it, so the "+name+` never decides. Perhaps "or" was meant in place of "and".`)
 	case access.AlwaysTrue:
 		c.warn(constantRule, source.path, "has a rule that is always true",
 			"Every signed-in user passes one of its comparisons, so the "+name+` decides for them all. Perhaps "and" was meant `+

@@ -17,8 +17,8 @@ func (c *checker) methods(g gateway) {
 		c.refuse(g.oauth.path, "needs version "+versionBothMethods+" to be used beside oidc", c.upgradeCure(versionBothMethods))
 	}
 	if hasOIDC && legacy.isSet() {
-		c.warn(noEffect, g.oidc.path, "stands beside ci_oidc", "Both sign users in, and oidc replaces the deprecated "+c.describe(legacy.path)+
-			". Keep one.")
+		c.warn(noEffect, g.oidc.path, "stands beside ci_oidc",
+			"Both sign users in, and oidc replaces the deprecated "+c.describe(legacy.path)+". Keep one.")
 	}
 	c.unique(collect(g.oauth.items(), "name"), "Resource servers choose an endpoint by name, so give each its own.")
 
@@ -32,8 +32,9 @@ func (c *checker) methods(g gateway) {
 	}
 	c.unique(names, `Give each provider its own name. One with no name is called "default".`)
 	if hasOIDC && !namesOf(names).mayHave(defaultProviderName) && identity.Get("auth_challenge_redirect").Kind == Null {
-		c.warn(noDefaultProvider, g.oidc.path, `has no provider named "default"`, "The proxy sends users who are not signed in to that one. "+
-			"Give a provider that name or none, or set identity.auth_challenge_redirect.")
+		c.warn(noDefaultProvider, g.oidc.path, `has no provider named "default"`,
+			"The proxy sends users who are not signed in to that one. "+
+				"Give a provider that name or none, or set identity.auth_challenge_redirect.")
 	}
 }
 

@@ -53,7 +53,8 @@ func (c *checker) filteredClaims(g gateway, set *policySet) {
 	identity := g.section("identity")
 	providers := slices.Concat(g.oidc.items(), identity.get("ci_oidc").items())
 	// An application or a script that signs users in can set any attribute.
-	if g.identifiesNobody() || identity.Get("eai").Kind != Null || g.section("policies").get("http_transformations", "postauthn").Kind != Null {
+	script := g.section("policies").get("http_transformations", "postauthn")
+	if g.identifiesNobody() || identity.Get("eai").Kind != Null || script.Kind != Null {
 		return
 	}
 	verdicts := map[string]bool{}
@@ -104,7 +105,8 @@ func (c *checker) unservedPaths(g gateway, set *policySet) {
 	for _, application := range []string{"cred_viewer", "azn_decision", "jwks"} {
 		roots = append(roots, collect([]setting{server}, "local_applications", application, "path_segment")...)
 	}
-	if roots = append(roots, collect([]setting{server}, "public_assets", "path_segment")...); slices.ContainsFunc(roots, setting.isUndecided) {
+	roots = append(roots, collect([]setting{server}, "public_assets", "path_segment")...)
+	if slices.ContainsFunc(roots, setting.isUndecided) {
 		return
 	}
 	folders := make([]string, len(roots))

@@ -43,9 +43,10 @@ func (c *checker) secrets(g gateway, f Field, s setting, warnIfStored bool) {
 			c.warn(literalSecret, s.path, "is a literal secret, which the state will hold", "Replace it with "+referenceForms+
 				". If an argument sets this key, delete it from the file. The ephemeral resource stores nothing.")
 		case externalReference.MatchString(s.Text) && s.path[0].Name != baseArgument:
-			c.warn(unclearReference, s.path, "may be a reference or a secret", "The proxy will look it up, but it is masked and left out of referenced_*. "+
-				"Write a variable in capitals, or a file with a dot or a slash. If it is the secret itself, "+
-				"put it behind such a reference.")
+			c.warn(unclearReference, s.path, "may be a reference or a secret",
+				"The proxy will look it up, but it is masked and left out of referenced_*. "+
+					"Write a variable in capitals, or a file with a dot or a slash. If it is the secret itself, "+
+					"put it behind such a reference.")
 		case prefix != "" && !isReference(s.Text) && c.warnings < maxProblems && !c.hasProblemAt(s.path):
 			c.malformedReference(s.path)
 		}

@@ -104,7 +104,8 @@ func (c *checker) serviceAuthentication(authentication setting) {
 
 func (c *checker) credentialURL(path Path, text string) {
 	if !isReference(text) && (!strings.Contains(text, "{user}") || !strings.Contains(text, "{resource}")) {
-		c.warn(oddValue, path, "lacks {user} or {resource}", `The proxy fills in both to find a credential, as in "/vault/{user}/{resource}".`)
+		c.warn(oddValue, path, "lacks {user} or {resource}",
+			`The proxy fills in both to find a credential, as in "/vault/{user}/{resource}".`)
 	}
 }
 

@@ -54,11 +54,13 @@ func (c *checker) literalSecret(path Path, text string) {
 	const fault = "looks like a reference"
 	alternative := path[len(path)-1].Name + "_ref"
 	if encodedReference.MatchString(text) {
-		c.warn(unclearReference, path, fault, "The proxy will decode it and use the result. If that is not meant, or to keep the encoded secret "+
-			"out of the document, store the secret elsewhere and name that place in "+alternative+".")
+		c.warn(unclearReference, path, fault,
+			"The proxy will decode it and use the result. If that is not meant, or to keep the encoded secret "+
+				"out of the document, store the secret elsewhere and name that place in "+alternative+".")
 	} else if referencePrefix.MatchString(text) {
-		c.warn(unclearReference, path, fault, "The proxy will look it up instead of using it, and no escape is known. If it is a reference, move it to "+
-			alternative+". If it is the secret, store it elsewhere and name that place in "+alternative+".")
+		c.warn(unclearReference, path, fault,
+			"The proxy will look it up instead of using it, and no escape is known. If it is a reference, move it to "+
+				alternative+". If it is the secret, store it elsewhere and name that place in "+alternative+".")
 	}
 }
 
@@ -96,7 +98,8 @@ func (c *checker) mappedIdentity(path Path, text string) {
 		c.warn(unclearReference, path, "has a $ before a claim",
 			`Claims stand in plain braces, as in "{sub}". The proxy takes a leading $ for an environment variable, and any other as text.`)
 	case len(format.Claims) == 0 && !format.IsReference():
-		c.warn(sharedIdentity, path, "names no claim, so every user is the same person", `Put a claim that tells users apart in braces, such as "{sub}".`)
+		c.warn(sharedIdentity, path, "names no claim, so every user is the same person",
+			`Put a claim that tells users apart in braces, such as "{sub}".`)
 	case format.isChangeable():
 		c.warn(changeableIdentity, path, "rests on a claim that users can change",
 			`Whoever takes another's name at the provider becomes that user here. Only "{sub}" is sure to be unique and to stay the same.`)

@@ -46,7 +46,8 @@ func (c *checker) introspectionURL(path Path, text string) {
 func (c *checker) discoveryURL(path Path, text string) {
 	c.endpointURL(path, text)
 	if strings.Contains(text, "/openid_configuration") {
-		c.warn(wrongEndpoint, path, "spells openid_configuration with an underscore", "The standard path is /.well-known/openid-configuration.")
+		c.warn(wrongEndpoint, path, "spells openid_configuration with an underscore",
+			"The standard path is /.well-known/openid-configuration.")
 	}
 	if parsed := parseHTTPURL(text); parsed != nil && issuerPath.MatchString(parsed.Path) && !discoveryPath.MatchString(parsed.Path) {
 		c.warn(wrongEndpoint, path, "looks like a bare issuer",

@@ -67,14 +67,15 @@ func (c *checker) config(config Value) (gateway, []*access.Gateway) {
 
 // unversionedFiles warns of a file that the proxy would have ignored in its folder, and that takes effect once it is merged here.
 func (c *checker) unversionedFiles(documents []setting) {
-	files := slices.DeleteFunc(slices.Clone(documents), func(d setting) bool { return len(d.Fields) == 0 || d.path[0].Name == configArgument })
+	isNoFile := func(d setting) bool { return len(d.Fields) == 0 || d.path[0].Name == configArgument }
+	files := slices.DeleteFunc(slices.Clone(documents), isNoFile)
 	if !slices.ContainsFunc(files, func(file setting) bool { return file.Get("version").isSet() }) {
 		return
 	}
 	for _, file := range files {
 		if file.Get("version").Kind == Null {
 			c.warn(noVersion, file.path, "has no version, though other files have one",
-				"The proxy ignores such a file in its folder, but here it is merged and takes effect. Give it the version, or leave it out.")
+				"The proxy ignores such a file in its folder, but here it is merged and takes effect. Give it the version, or omit it.")
 		}
 	}
 }

@@ -29,7 +29,8 @@ var expectKeys = sectionList(ExpectBlock,
 )
 
 func (c *checker) requestTarget(path Path, text string) {
-	if before, _, _ := strings.Cut(text, "?"); text[0] != '/' || hasSpace(text) || strings.Contains(text, "#") || strings.Contains(before, "*") {
+	before, _, _ := strings.Cut(text, "?")
+	if text[0] != '/' || hasSpace(text) || strings.Contains(text, "#") || strings.Contains(before, "*") {
 		c.refuse(path, "is not the path of a request", `Give one request as its request line has it, such as "/admin/users?page=2": `+
 			"a slash first, and no host, wildcard, space or fragment.")
 	}
@@ -56,7 +57,8 @@ func (c *checker) readExpectations(blocks setting) []expectation {
 			request := access.Request{
 				Target: block.Get("path").Text, Method: cmp.Or(block.Get("method").Text, "GET"), Host: block.Get("host").Text, User: user,
 			}
-			expectations = append(expectations, expectation{block.path, request, access.Action(strings.ToLower(block.Get("decision").Text))})
+			decision := access.Action(strings.ToLower(block.Get("decision").Text))
+			expectations = append(expectations, expectation{block.path, request, decision})
 		}
 	}
 	return expectations
@@ -87,8 +89,10 @@ func (c *checker) expectation(e expectation, set *policySet, gateways []*access.
 		verdict access.Verdict
 	)
 	for _, g := range slices.Backward(gateways) {
-		if target, verdict = e.request.Target, g.Decide(e.request); e.decision == access.Deny && verdict.Action == access.Deny {
-			target, verdict = g.Check(e.request)
+		if e.decision == access.Deny {
+			target, verdict = g.CheckDenial(e.request)
+		} else {
+			target, verdict = e.request.Target, g.Decide(e.request)
 		}
 		if verdict.Action == e.decision {
 			return

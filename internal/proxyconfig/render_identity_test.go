@@ -68,7 +68,8 @@ func TestSecretsAreMaskedAndNeverListed(t *testing.T) {
 		strings.Count(d.YAML, "hunter2") != 7 {
 		t.Errorf("redacted:\n%s\nfull:\n%s", d.RedactedYAML, d.YAML)
 	}
-	for _, shown := range []string{"https://(sensitive)@id.example.com/a?k=(sensitive)&api[key]=(sensitive)", "value: host", "value: $TENANT"} {
+	for _, shown := range []string{"https://(sensitive)@id.example.com/a?k=(sensitive)&api[key]=(sensitive)", "value: host",
+		"value: $TENANT"} {
 		if !strings.Contains(d.RedactedYAML, shown) {
 			t.Errorf("no %s in:\n%s", shown, d.RedactedYAML)
 		}

@@ -47,7 +47,8 @@ func (c *checker) unknownKey(f Field, object setting, name string) {
 	if c.version > newestRelease() {
 		p.Advice += "This provider knows the versions up to " + newestRelease() + ", so the key may be newer. "
 	}
-	p.Advice += "The proxy ignores a key that it does not know, with all that is below it. If it is meant, list its path in allow_unknown_keys."
+	p.Advice += "The proxy ignores a key that it does not know, with all that is below it. " +
+		"If it is meant, list its path in allow_unknown_keys."
 	c.add(p)
 }
 

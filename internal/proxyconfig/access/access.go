@@ -109,14 +109,19 @@ func New(settings Settings, policies []Policy) *Gateway {
 	return g
 }
 
-// near returns, in order, the policies that may meet the place. It keeps a large gateway from comparing every policy with every other.
+// near returns, in order, the policies that may meet the place.
+// It keeps a large gateway from comparing every policy with every other.
 func (g *Gateway) near(at place) []*policy {
 	var policies []*policy
 	for length := range len(at.prefix) + 1 {
 		start := at.prefix[:length]
 		i, _ := slices.BinarySearchFunc(g.scopes, start, func(s *scope, start string) int { return strings.Compare(s.prefix, start) })
-		for ; i < len(g.scopes) && (g.scopes[i].prefix == start || start == at.prefix && strings.HasPrefix(g.scopes[i].prefix, start)); i++ {
-			policies = append(policies, g.scopes[i].policy)
+		for _, s := range g.scopes[i:] {
+			// A shorter prefix must be a start of the place's. Any longer one may go on from the whole of it.
+			if s.prefix != start && (start != at.prefix || !strings.HasPrefix(s.prefix, start)) {
+				break
+			}
+			policies = append(policies, s.policy)
 		}
 	}
 	return slices.Compact(inOrder(policies))

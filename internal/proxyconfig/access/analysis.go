@@ -2,7 +2,8 @@ package access
 
 import "slices"
 
-// maxAnalysisSteps bounds all the searches of one analysis together. Past it, a summary is wordier and the findings say that they are incomplete.
+// maxAnalysisSteps bounds all the searches of one analysis together.
+// Past it, a summary is wordier and the findings say that they are incomplete.
 const maxAnalysisSteps = 5_000_000
 
 // analysis asks questions about whole sets of requests and users.

@@ -36,9 +36,9 @@ type Verdict struct {
 // Decide evaluates a request.
 func (g *Gateway) Decide(r Request) Verdict { return g.decide(r, false) }
 
-// Check is Decide, except that a denial must also hold with every query string added. If it does not, Check returns the verdict on
+// CheckDenial is Decide, except that a denial must also hold with every query string added. If it does not, it returns the verdict on
 // the target that gets past it. That ends in "..." if no example was found.
-func (g *Gateway) Check(r Request) (target string, verdict Verdict) {
+func (g *Gateway) CheckDenial(r Request) (target string, verdict Verdict) {
 	if verdict = g.Decide(r); verdict.Action != Deny {
 		return r.Target, verdict
 	}

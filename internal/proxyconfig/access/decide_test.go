@@ -109,10 +109,12 @@ func TestWhenARuleHolds(t *testing.T) {
 		user: signedIn,
 		holds: []string{"anyauth", "()", `any g = "x"`, `g != "z"`, `not z = "x"`, "exists g", `n >= "10"`, `n > "05"`,
 			`mail matches "^.*@example\.com$"`, `(z != "x") or (n = "10")`, `n = "10" or n = "1" and exists g`},
-		fails: []string{`any g = "z"`, `all g = "x"`, `z = "x"`, `any z = "x"`, `z matches "x"`, `mail matches "org"`, `exists z and z != "x"`},
+		fails: []string{`any g = "z"`, `all g = "x"`, `z = "x"`, `any z = "x"`, `z matches "x"`, `mail matches "org"`,
+			`exists z and z != "x"`},
 		open: map[string]*Point{
 			`g = "x"`: manyValues, `z != "x"`: missingAttribute, `all z = "x"`: missingAttribute, `z < "1"`: missingAttribute,
-			`z = ""`: missingAttribute, `any g = "X"`: letterCase, `any G = "x"`: letterCase, `n > "9"`: valueOrder, `n = "010"`: valueOrder,
+			`z = ""`: missingAttribute, `any g = "X"`: letterCase, `any G = "x"`: letterCase, `n > "9"`: valueOrder,
+			`n = "010"`:  valueOrder,
 			`mail > "a"`: valueOrder, `mail matches "example"`: dialect, `mail matches "(?!b).*"`: dialect, `dn = "a\\b"`: valueEscape,
 			`n = "10" or n = "1" and n = "2"`: precedence, "not anyauth": nestedPredefined, "$RULE": opaque,
 		},
@@ -148,6 +150,8 @@ func TestHowPoliciesCombine(t *testing.T) {
 	expectVerdict(t, "reauth", gatewayOf(Settings{}, "reauth /a ()", denyTheRest).Decide(staff), Reauth, nil)
 	expectVerdict(t, "sent to sign in or denied", gatewayOf(Settings{}, "reauth /a ()", denyTheRest).Decide(anonymous), Deny, nil)
 	expectVerdict(t, "script", gatewayOf(Settings{}, "script /a* -", denyTheRest).Decide(staff), Unknown, script)
+	expectVerdict(t, "script and a query",
+		gatewayOf(Settings{}, "script /a -", denyTheRest).Decide(Request{Method: "GET", Target: "/a?b"}), Unknown, script)
 	expectVerdict(t, "script elsewhere", gatewayOf(Settings{}, "script /b* -", denyTheRest).Decide(staff), Deny, nil)
 
 	var others []string
@@ -171,7 +175,7 @@ func TestADenialIsTriedWithQueryStrings(t *testing.T) {
 		"/admin?debug=yes": {"permit /admin?debug=yes anyuser", denyTheRest},
 		"/admin?...":       {"deny /admin,*x=* anyuser", "permit * anyuser"},
 	} {
-		target, verdict := gatewayOf(Settings{}, policies...).Check(Request{Method: "GET", Target: "/admin"})
+		target, verdict := gatewayOf(Settings{}, policies...).CheckDenial(Request{Method: "GET", Target: "/admin"})
 		if target != want || (verdict.Action == Deny) != (want == "/admin") {
 			t.Errorf("%q: got %s for %s, want %s", policies, verdict.Action, target, want)
 		}
@@ -227,6 +231,8 @@ func TestFindings(t *testing.T) {
 		{[]string{`permit /a* n > "5" and n < "3"`}, []Finding{{Kind: NeverTrue, Other: NoPolicy}}},
 		{[]string{`permit /a* any g = "x" and not any g = "x"`}, []Finding{{Kind: NeverTrue, Other: NoPolicy}}},
 		{[]string{`permit /a* g != "x" or g != "y"`}, []Finding{{Kind: AlwaysTrue, Other: NoPolicy}}},
+		{[]string{`permit /a* g = "x" or anyauth`}, []Finding{{Kind: AlwaysTrue, Other: NoPolicy}}},
+		{[]string{"deny /a* not anyuser"}, []Finding{{Kind: NeverTrue, Other: NoPolicy}}},
 		{[]string{"deny /admin anyuser", "permit /a* anyauth"}, []Finding{{QueryGetsRound, 0, 1, "/admin?x=1"}}},
 		{[]string{"permit *.css anyuser"}, []Finding{{QueryGetsThrough, 0, 1, "/x?x=.css"}}},
 		{[]string{"obligate /a* anyauth"}, []Finding{{Kind: Endless, Other: NoPolicy}}},

@@ -88,6 +88,8 @@ func likely(signedIn bool, policies []*policy) *trial {
 	t := &trial{user: user{signedIn: signedIn, free: true, candidates: candidatesFor(policies)}}
 	t.assume(ruleByName, "", true)
 	t.assume(anonymousRule, "", true)
+	t.assume(nestedPredefined, AnyUser, true)
+	t.assume(nestedPredefined, AnyAuth, signedIn)
 	return t
 }
 
@@ -107,12 +109,12 @@ func (a *analysis) someone(policies []*policy, test func(*trial) bool) answer {
 }
 
 func (a *analysis) faultOf(p *policy) (kind Kind, other *policy, has bool) {
-	if p.rule != nil && len(p.rule.comparisons) > 0 {
+	if p.rule != nil && !p.takesAllSignedIn() {
 		alone := []*policy{p}
 		if a.someone(alone, func(t *trial) bool { return t.holds(p) }) == never {
 			return NeverTrue, nil, true
 		}
-		if a.someone(alone, func(t *trial) bool { return t.user.signedIn && !t.holds(p) }) == never {
+		if len(p.rule.comparisons) > 0 && a.someone(alone, func(t *trial) bool { return t.user.signedIn && !t.holds(p) }) == never {
 			return AlwaysTrue, nil, true
 		}
 	}

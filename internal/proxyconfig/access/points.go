@@ -63,11 +63,12 @@ var (
 	precedence       = &Point{`whether "and" binds tighter than "or"`, "Put parentheses around each group."}
 	missingAttribute = &Point{"whether this comparison holds for a user who lacks the attribute",
 		`Write not (name = "x") in place of name != "x", or put (exists name) and before the comparison.`}
-	manyValues  = &Point{"how an attribute with several values compares when the rule has no quantifier", "Put any or all before its name."}
-	letterCase  = &Point{"whether rules compare names and values in any letter case", "Spell them in the rule as the credential does."}
-	valueOrder  = &Point{"whether values are compared as numbers or as text", "Compare with =, or use numbers that all have the same length."}
+	manyValues = &Point{"how an attribute with several values compares when the rule has no quantifier", "Put any or all before its name."}
+	letterCase = &Point{"whether rules compare names and values in any letter case", "Spell them in the rule as the credential does."}
+	valueOrder = &Point{"whether values are compared as numbers or as text",
+		"Compare with =, or use numbers that all have the same length."}
 	valueEscape = &Point{"whether a backslash in a quoted value escapes the next character", "Write the value without a backslash."}
-	dialect     = &Point{"which dialect of regular expressions matches uses, and whether it must match the whole value or heeds letter case",
+	dialect     = &Point{"which dialect matches uses, and whether it must match the whole value or heeds letter case",
 		"Compare with =, or anchor a plain expression with ^ and $."}
 )
 

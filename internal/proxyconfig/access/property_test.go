@@ -112,7 +112,7 @@ func TestADenialThatPassesHoldsWithEveryQueryString(t *testing.T) {
 		settings, policies := drawGateway(t)
 		policies = append(policies, Policy{Paths: plain("*"), Rule: plain("anyuser")[0], Action: Deny})
 		request, r := drawRequest(t, paths), drawReading(t, everyReading(settings))
-		target, verdict := New(settings, policies).Check(request)
+		target, verdict := New(settings, policies).CheckDenial(request)
 		for _, query := range queries {
 			if request.Target = target + "?" + query; verdict.Action == Deny && r.decide(settings, policies, request).Action != Deny {
 				t.Fatalf("%s gets past", request.Target)

@@ -49,6 +49,10 @@ func scopesOf(p Policy) []*scope {
 	for _, path := range p.Paths {
 		s := newScope(path, p.Host, p.Methods)
 		scopes = append(scopes, s)
+		if p.Script {
+			// It is not documented whether the query string takes part in a script's match.
+			s.variants = append(s.variants, variant{glob: s.target.then('?', anyRun), point: script})
+		}
 		if p.Subpaths == Off || s.target.endsWith(anyRun) {
 			continue
 		}

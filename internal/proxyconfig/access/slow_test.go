@@ -18,7 +18,8 @@ func everyReading(s Settings) []reading {
 	var readings []reading
 	for n := range 4 << 10 {
 		bit := func(i int) bool { return n>>i&1 == 1 }
-		if r := (reading{bit(0), bit(1), bit(2), bit(3), bit(4), bit(5), bit(6), bit(7), bit(8), bit(9), n >> 10}); s.MayBacktrack || !r.backtracks {
+		r := reading{bit(0), bit(1), bit(2), bit(3), bit(4), bit(5), bit(6), bit(7), bit(8), bit(9), n >> 10}
+		if s.MayBacktrack || !r.backtracks {
 			readings = append(readings, r)
 		}
 	}

@@ -20,7 +20,8 @@ func (u unstored) Metadata(_ context.Context, req ephemeral.MetadataRequest, res
 // Schema is the resource's, less what serves import. The framework's attribute types all have the same methods,
 // so one serves wherever another does.
 func (u unstored) Schema(_ context.Context, _ ephemeral.SchemaRequest, resp *ephemeral.SchemaResponse) {
-	resp.Schema = schema.Schema{Attributes: map[string]schema.Attribute{}, Blocks: map[string]schema.Block{}, MarkdownDescription: u.description}
+	resp.Schema = schema.Schema{Attributes: map[string]schema.Attribute{}, Blocks: map[string]schema.Block{},
+		MarkdownDescription: u.description}
 	for name, block := range u.blocks {
 		resp.Schema.Blocks[name] = block
 	}
