@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-threatintel/internal/indicator/keyledger"
+	"terraform-provider-threatintel/internal/resources/reading"
 )
 
 type collectionReports struct{ service }
@@ -21,6 +22,7 @@ var _ interface {
 	resource.ResourceWithModifyPlan
 	resource.ResourceWithImportState
 	resource.ResourceWithIdentity
+	resource.ResourceWithUpgradeState
 } = (*collectionReports)(nil)
 
 // markIncomplete makes the state say what the collection really holds, so that the next plan shows the rest.
@@ -40,10 +42,7 @@ func (r *collectionReports) Read(ctx context.Context, req resource.ReadRequest, 
 	if r.refreshCollection(ctx, state.CollectionID, resp) == nil {
 		return
 	}
-	if state.HeldBack.IsNull() {
-		r.upgradeResults(&state)
-		resp.Diagnostics.Append(resp.State.Set(ctx, state)...)
-	}
+	r.refreshReview(ctx, &state, memory.ledger, resp)
 	if len(memory.missing) == 0 && (!state.DriftDetection.ValueBool() || len(memory.ledger) == 0) {
 		return
 	}
@@ -70,12 +69,15 @@ func (r *collectionReports) ImportState(ctx context.Context, req resource.Import
 	id := types.StringValue(importedID(ctx, req, collectionIDPath, &resp.Diagnostics))
 	unset := types.ListNull(types.StringType)
 	resp.Diagnostics.Append(resp.State.Set(ctx, reportsModel{
-		ID: id, CollectionID: id, DriftDetection: types.BoolValue(true),
+		CollectionID: id, DriftDetection: types.BoolValue(true),
 		IPs: unset, URLs: unset, MalwareHashes: unset, Vulnerabilities: unset,
-		Sources: unset, TextSources: unset, Columns: unset, Release: unset,
-		HeldBack: types.ListValueMust(heldType, nil), HeldBackCounts: countsValue(nil),
-		KeyCounts: keyCountsValue(nil), KeysSHA256: digestKeys(nil), SourcesSHA256: stringList(nil),
-		LastAdded: stringList(nil), LastAddedCount: types.Int64Value(0),
+		Arguments: reading.Unset(),
+		reportsResults: reportsResults{
+			ID: id, Review: reading.History{}.Value(),
+			HeldBack: types.ListValueMust(heldType, nil), HeldBackCounts: countsValue(nil),
+			KeyCounts: keyCountsValue(nil), KeysSHA256: digestKeys(nil), SourcesSHA256: stringList(nil),
+			LastAdded: stringList(nil), LastAddedCount: types.Int64Value(0),
+		},
 	})...)
 }
 

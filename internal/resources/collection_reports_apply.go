@@ -13,7 +13,7 @@ func (r *collectionReports) Create(ctx context.Context, req resource.CreateReque
 	var plan reportsModel
 	resp.Diagnostics.Append(req.Plan.Get(ctx, &plan)...)
 	memory := newKeyMemory()
-	if r.apply(ctx, &plan, memory, &resp.Diagnostics); resp.Diagnostics.HasError() {
+	if r.apply(ctx, &plan, memory, resp.Private, &resp.Diagnostics); resp.Diagnostics.HasError() {
 		return
 	}
 	resp.Diagnostics.Append(resp.State.Set(ctx, plan)...)
@@ -33,7 +33,7 @@ func (r *collectionReports) Update(ctx context.Context, req resource.UpdateReque
 	}
 
 	heldBefore := len(memory.ledger)
-	if r.apply(ctx, &plan, memory, &resp.Diagnostics); resp.Diagnostics.HasError() {
+	if r.apply(ctx, &plan, memory, resp.Private, &resp.Diagnostics); resp.Diagnostics.HasError() {
 		if plan = prior; len(memory.ledger) != heldBefore {
 			plan.markIncomplete(memory.ledger)
 		}
@@ -43,22 +43,25 @@ func (r *collectionReports) Update(ctx context.Context, req resource.UpdateReque
 }
 
 // apply brings the ledger to the planned keys. After an error the ledger has only grown.
-func (r *collectionReports) apply(ctx context.Context, plan *reportsModel, memory *keyMemory, diags *diag.Diagnostics) {
-	wanted := r.wanted(plan, diags)
+func (r *collectionReports) apply(
+	ctx context.Context, plan *reportsModel, memory *keyMemory, private privateState, diags *diag.Diagnostics,
+) {
+	wanted := r.wanted(plan, lastChangeEntry.load(ctx, private, diags), diags)
 	if diags.HasError() {
 		return
 	}
-	if !wanted.digest.Equal(plan.KeysSHA256) {
+	if !plan.fileDigests(wanted.reviewed).Equal(plan.SourcesSHA256) {
 		changedSincePlan(sourcesPath, diags)
 		return
 	}
 	ledger, heldBefore := memory.ledger, len(memory.ledger)
 	memory.missing.Keep(wanted.Keys)
-	if added := ledger.Missing(wanted.Keys); len(added) > 0 {
+	added := ledger.Missing(wanted.Keys)
+	if plan.fillCounts(wanted.Result, added); len(added) > 0 {
 		if r.checkTarget(ctx, plan, wanted, added, true, diags); diags.HasError() {
 			return
 		}
-		sender := keySender{keyMemory: memory, hidesValues: wanted.hidesValues(), preferCount: !plan.DriftDetection.ValueBool()}
+		sender := keySender{keyMemory: memory, couldReveal: wanted.couldReveal, preferCount: !plan.DriftDetection.ValueBool()}
 		if sender.send(ctx, r.run, plan.CollectionID.ValueString(), added, diags); diags.HasError() {
 			return
 		}
@@ -67,4 +70,5 @@ func (r *collectionReports) apply(ctx context.Context, plan *reportsModel, memor
 		// A key that was sent and is now held back stays in the ledger, so that releasing it does not send it again.
 		ledger.Keep(append(slices.Clip(wanted.Keys), wanted.heldKeys()...))
 	}
+	lastChangeEntry.save(ctx, private, newLastChange(wanted.readAt, wanted.Held), diags)
 }

@@ -5,6 +5,8 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
@@ -12,165 +14,98 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-threatintel/internal/indicator"
-	"terraform-provider-threatintel/internal/indicator/tlp"
-	"terraform-provider-threatintel/internal/intake/holdback"
-	intake "terraform-provider-threatintel/internal/intake/old"
-	"terraform-provider-threatintel/internal/tfutil/diagnose"
-	"terraform-provider-threatintel/internal/tfutil/validate"
+	"terraform-provider-threatintel/internal/intake"
+	"terraform-provider-threatintel/internal/resources/reading"
 )
 
 var sourcesPath = path.Root("sources")
 
 // wantedKeys is what a collection_reports configuration asks for, as far as it is known.
 type wantedKeys struct {
-	intake.Batch
-	settings     intake.Settings
-	lists, files []*input
-	digest       types.String
-	fileDigests  types.List
-
-	// marked has the keys, and markedHeld the other values, of the inputs that are marked above TLP:CLEAR.
-	marked     [][]indicator.Key
-	markedHeld map[indicator.Key]bool
-
-	incomplete      bool // something is unknown until apply
-	settingsUnknown bool // so even a known file may give other keys by then
+	// Result is what is valid at readAt, and so what is sent.
+	*reading.Result
+	readAt time.Time
+	// reviewed is read as of reading.ReviewTime, so it also has the keys that have expired since then. Mostly it is Result itself.
+	reviewed *reading.Result
 }
 
-// wanted reads the configuration's lists and files.
-func (r *collectionReports) wanted(m *reportsModel, diags *diag.Diagnostics) *wantedKeys {
-	w := &wantedKeys{markedHeld: map[indicator.Key]bool{}}
-	w.readSettings(m, diags)
-	w.settings.Policy.KnownGood = r.knownGood.Set
-	if !r.knownGood.Known() {
-		w.incomplete, w.settingsUnknown = true, true
-	}
-	w.readLists(m, diags)
-	digests := slices.Concat(w.readFiles(m, m.Sources, "sources", diags), w.readFiles(m, m.TextSources, "text_sources", diags))
-	if w.fileDigests = stringList(digests); m.Sources.IsUnknown() || m.TextSources.IsUnknown() {
-		w.fileDigests = types.ListUnknown(types.StringType)
-	}
-
-	var all []intake.File
-	for _, in := range w.inputs() {
-		all = append(all, in.File)
-		in.sensitive = m.AssumeTLP.IsUnknown() && in.TLP == tlp.Unmarked // It may be marked by the time of the apply.
-		if in.confidential() {
-			w.marked = append(w.marked, in.Keys)
-			for _, held := range in.Held {
-				w.markedHeld[held.Key] = true
-			}
-		}
-	}
-	w.Batch = intake.Combine(all)
-	if i := slices.IndexFunc(w.files, func(in *input) bool { return len(in.Keys) == len(w.Keys) }); i >= 0 {
-		w.digest = w.files[i].digest // That file has every key.
-	} else {
-		w.digest = digestKeys(w.Keys)
+// wanted reads the configuration's lists and files. last is nil for a new resource.
+func (r *collectionReports) wanted(m *reportsModel, last *lastChange, diags *diag.Diagnostics) *wantedKeys {
+	reviewed := r.readForReview(m, last, diags)
+	w := &wantedKeys{Result: reviewed, reviewed: reviewed, readAt: time.Now().UTC()}
+	if !diags.HasError() && reviewed.ExpiredBy(w.readAt) {
+		w.Result = m.Read(r.knownGood, w.readAt, diags, m.lists()...)
 	}
 	return w
 }
 
-func (w *wantedKeys) inputs() []*input { return slices.Concat(w.lists, w.files) }
-
-// hidden reports whether a marked input has the value, wherever else it stands.
-func (w *wantedKeys) hidden(key indicator.Key) bool {
-	return w.markedHeld[key] || slices.ContainsFunc(w.marked, func(keys []indicator.Key) bool { return holdback.Contains(keys, key) })
+func (r *collectionReports) readForReview(m *reportsModel, last *lastChange, diags *diag.Diagnostics) *reading.Result {
+	var changedAt time.Time
+	if last != nil {
+		changedAt = last.At
+	}
+	return m.Read(r.knownGood, reading.ReviewTime(changedAt), diags, m.lists()...)
 }
 
-func (w *wantedKeys) hidesValues() bool { return len(w.marked) > 0 }
+func (m *reportsModel) lists() []reading.List {
+	return []reading.List{
+		{Name: "ips", Type: indicator.IP, Values: m.IPs},
+		{Name: "urls", Type: indicator.URL, Values: m.URLs},
+		{Name: "malware_hashes", Type: indicator.Malware, Values: m.MalwareHashes},
+		{Name: "vulnerabilities", Type: indicator.Vulnerability, Values: m.Vulnerabilities},
+	}
+}
 
-// readSettings leaves out what is unknown. The schema's validators report a bad valid_at or assume_tlp.
-func (w *wantedKeys) readSettings(m *reportsModel, diags *diag.Diagnostics) {
-	policy := &w.settings.Policy
-	policy.HoldBadValues = m.HoldBadValues.ValueBool() || m.HoldBadValues.IsUnknown()
-	policy.ValidAt, _ = intake.ParseTime(m.ValidAt.ValueString())
-	policy.AssumedTLP, _ = intake.ParseTLP(m.AssumeTLP.ValueString())
-	w.eachKnown(m.Release, path.Root("release"), diags, func(_ int, text string) error { return policy.Release.Add(text) })
-	w.eachKnown(m.Columns, path.Root("columns"), diags, func(_ int, text string) error {
-		column, err := intake.ParseColumn(text)
-		w.settings.Columns = append(w.settings.Columns, column)
-		return err
+// heldKeys are the held-back values that could be keys, each once.
+func (w *wantedKeys) heldKeys() []indicator.Key { return keysOf(w.Held, intake.Held.IsKey) }
+
+// couldReveal reports whether a message of the service could give away a marked value, or does repeat one of a list.
+func (w *wantedKeys) couldReveal(message string) bool {
+	message = strings.ToLower(strings.ReplaceAll(message, `\`, ""))
+	isRepeated := func(key indicator.Key) bool {
+		value := key.Value[strings.LastIndex(key.Value, ":/")+1:] // The service may drop a scheme or a hash's prefix, or cut the rest short.
+		if key.Type == indicator.Malware {
+			_, value, _ = strings.Cut(value, ":")
+		}
+		value = strings.TrimLeft(value, "/")
+		return strings.Contains(message, strings.ToLower(value[:min(len(value), 8)]))
+	}
+	return w.Policy.Hides(w.TLP) || slices.ContainsFunc(w.Inputs, func(in *reading.Input) bool {
+		return in.IsList() && slices.ContainsFunc(in.Keys, isRepeated)
 	})
-	w.settingsUnknown = w.incomplete || m.HoldBadValues.IsUnknown() || m.ValidAt.IsUnknown()
-	w.incomplete = w.settingsUnknown || m.AssumeTLP.IsUnknown() || m.ReviewLimit.IsUnknown()
 }
 
-func (w *wantedKeys) readLists(m *reportsModel, diags *diag.Diagnostics) {
-	for _, list := range []struct {
-		name    string
-		keyType indicator.Type
-		values  types.List
-	}{
-		{"ips", indicator.IP, m.IPs},
-		{"urls", indicator.URL, m.URLs},
-		{"malware_hashes", indicator.Malware, m.MalwareHashes},
-		{"vulnerabilities", indicator.Vulnerability, m.Vulnerabilities},
-	} {
-		in := &input{at: path.Root(list.name), unknown: hasUnknown(list.values)}
-		var keys []indicator.Key
-		w.eachKnown(list.values, in.at, diags, func(_ int, text string) error {
-			key, err := indicator.ParseKey(list.keyType, text)
-			if err == nil {
-				keys = append(keys, key)
+// fileDigests is sources_sha256. It covers the held-back keys that have an expiry too, so that the clock never changes it.
+func (m *reportsModel) fileDigests(read *reading.Result) types.List {
+	if m.Sources.IsUnknown() || m.TextSources.IsUnknown() {
+		return types.ListUnknown(types.StringType)
+	}
+	var digests []attr.Value
+	for _, argument := range []struct {
+		at    path.Path
+		names types.List
+	}{{sourcesPath, m.Sources}, {path.Root("text_sources"), m.TextSources}} {
+		byName := map[string]types.String{}
+		for _, in := range read.Inputs {
+			if in.At.ParentPath().Equal(argument.at) {
+				byName[in.Name] = digestFile(in)
 			}
-			return err
-		})
-		if len(keys) > 0 || in.unknown {
-			in.File = intake.File{Name: list.name, Result: w.settings.Policy.ApplyToTyped(keys)}
-			w.lists = append(w.lists, in)
+		}
+		for _, element := range argument.names.Elements() {
+			name, _ := element.(types.String)
+			digest, wasRead := byName[name.ValueString()]
+			if !wasRead || read.Provisional {
+				digest = types.StringUnknown()
+			}
+			digests = append(digests, digest)
 		}
 	}
+	return stringList(digests)
 }
 
-// readFiles returns the digest of each file's keys.
-func (w *wantedKeys) readFiles(m *reportsModel, names types.List, argument string, diags *diag.Diagnostics) []attr.Value {
-	digests := slices.Repeat([]attr.Value{types.StringUnknown()}, len(names.Elements()))
-	seen := map[string]bool{}
-	w.eachKnown(names, path.Root(argument), diags, func(i int, name string) error {
-		in := &input{at: path.Root(argument).AtListIndex(i)}
-		data, loaded := loadFile(name, in.at, diags)
-		if !loaded || hasUnknown(m.Columns) { // A table may be refused without its columns.
-			return nil
-		}
-		var err error
-		if in.File, err = w.settings.Read(name, data, argument == "text_sources"); err != nil {
-			refuseInput(name, in.at, err, diags)
-			return nil
-		}
-		if in.digest = digestKeys(in.Keys); !w.settingsUnknown {
-			digests[i] = in.digest
-		}
-		if !seen[name] { // A file that is named twice gets one warning.
-			seen[name], w.files = true, append(w.files, in)
-		}
-		return nil
-	})
-	return digests
-}
-
-func hasUnknown(list types.List) bool {
-	return list.IsUnknown() || slices.ContainsFunc(list.Elements(), attr.Value.IsUnknown)
-}
-
-// eachKnown visits a list's known strings, and reports the first errors, each on its element.
-func (w *wantedKeys) eachKnown(list types.List, at path.Path, diags *diag.Diagnostics, visit func(i int, text string) error) {
-	w.incomplete = w.incomplete || hasUnknown(list)
-	reported := 0
-	for i, element := range list.Elements() {
-		text, _ := element.(types.String)
-		err := validate.ErrNullItem
-		switch {
-		case text.IsUnknown():
-			continue
-		case !text.IsNull():
-			err = visit(i, text.ValueString())
-		}
-		if err != nil && reported < diagnose.MaxListed {
-			reported++
-			diags.Append(diagnose.Invalid(at.AtListIndex(i), err))
-		}
-	}
+func digestFile(in *reading.Input) types.String {
+	own := in.Alone
+	return digestKeys(withKeys(own.Keys, keysOf(own.Held, func(held intake.Held) bool { return !held.ValidUntil.IsZero() })))
 }
 
 // digestKeys is the SHA-256 of one line for each sorted key: its type, a space and its value.

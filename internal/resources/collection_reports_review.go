@@ -1,158 +1,176 @@
 package resources
 
 import (
-	"cmp"
-	"maps"
+	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-threatintel/internal/indicator"
-	"terraform-provider-threatintel/internal/intake/holdback"
-	intake "terraform-provider-threatintel/internal/intake/old"
+	"terraform-provider-threatintel/internal/indicator/keyledger"
+	"terraform-provider-threatintel/internal/intake"
+	"terraform-provider-threatintel/internal/intake/review"
+	"terraform-provider-threatintel/internal/resources/reading"
 )
 
-// This file makes the results that a reviewer reads: last_added and held_back.
+// keyChange is how a reading differs from what the last apply left. None of it follows the clock.
+type keyChange struct {
+	read   *reading.Result
+	ledger keyledger.Ledger
 
-const (
-	defaultReviewLimit = 1000
-	hiddenValue        = "(not shown)"
-)
-
-var heldType = types.ObjectType{AttrTypes: map[string]attr.Type{
-	"value": types.StringType, "reason": types.StringType, "source": types.StringType, "line": types.Int64Type,
-}}
-
-func (m *reportsModel) reviewLimit() int {
-	if m.ReviewLimit.IsNull() || m.ReviewLimit.IsUnknown() {
-		return defaultReviewLimit
-	}
-	return int(m.ReviewLimit.ValueInt64())
+	added     []indicator.Key
+	newlyHeld []intake.Held
+	// lessHeld says that some value is no longer held back.
+	lessHeld bool
+	// dropped counts the sent keys that no input names any more.
+	dropped int
 }
 
-// shown returns the keys that are not hidden.
-func (w *wantedKeys) shown(keys []indicator.Key) []indicator.Key {
-	if !w.hidesValues() {
-		return keys
+func compareKeys(read *reading.Result, prior *reportsModel, ledger keyledger.Ledger, last *lastChange) keyChange {
+	c := keyChange{read: read, ledger: ledger, added: ledger.Missing(read.Keys)}
+	c.dropped = len(ledger) - (len(read.Keys) - len(c.added)) - len(keysOf(read.Held, c.wasSent))
+	if last == nil {
+		last = firstLastChange(read, prior, ledger)
 	}
-	return filter(keys, func(key indicator.Key) bool { return !w.hidden(key) })
+	c.newlyHeld, c.lessHeld = last.compareHeld(read.Held)
+	c.newlyHeld = filter(c.newlyHeld, func(held intake.Held) bool { return !c.lapsed(held) })
+	return c
 }
 
-func (w *wantedKeys) lastAddedValue(added []indicator.Key, limit int) types.List {
-	var values []attr.Value
-	for _, key := range someOfEach(w.shown(added), limit, func(key indicator.Key) indicator.Type { return key.Type }) {
-		values = append(values, types.StringValue(holdback.Masked(key)))
+// firstLastChange stands in where none is recorded. If the keys are those of the state, nothing counts as newly held back.
+func firstLastChange(read *reading.Result, prior *reportsModel, ledger keyledger.Ledger) *lastChange {
+	lapsed := keysOf(read.Held, keyChange{ledger: ledger}.lapsed)
+	if len(ledger) > 0 && digestKeys(withKeys(read.Keys, lapsed)).Equal(prior.KeysSHA256) ||
+		!prior.KeysSHA256.IsNull() && digestKeys(read.Keys).Equal(prior.KeysSHA256) {
+		return newLastChange(time.Time{}, read.Held)
 	}
-	return stringList(values)
+	return &lastChange{}
 }
 
-// earlierAdditions is a stored last_added, less what may no longer be shown:
-// the values of a file that has been marked since, and the passwords that state of an older release holds.
-func (w *wantedKeys) earlierAdditions(lastAdded types.List, limit int) types.List {
-	var kept []attr.Value
-	for _, element := range lastAdded.Elements() {
-		text, _ := element.(types.String)
-		as := func(keyType indicator.Type) indicator.Key {
-			return indicator.Key{Type: keyType, Value: text.ValueString()}
-		}
-		hidden := slices.ContainsFunc(indicator.Types, func(keyType indicator.Type) bool { return w.hidden(as(keyType)) })
-		if !hidden && len(kept) < limit {
-			kept = append(kept, types.StringValue(holdback.Masked(as(indicator.URL))))
-		}
-	}
-	return stringList(kept)
+func (c keyChange) isSent(key indicator.Key) bool {
+	return key.Type != "" && len(c.ledger.Missing([]indicator.Key{key})) == 0
 }
 
-func (w *wantedKeys) heldValue(limit int) types.List {
-	var entries []attr.Value
-	for _, held := range someHeld(w.Held, limit) {
-		text, line := held.Text(), types.Int64Null()
-		if w.hidden(held.Key) {
-			text = hiddenValue
-		}
-		if held.Line > 0 {
-			line = types.Int64Value(int64(held.Line))
-		}
-		entries = append(entries, types.ObjectValueMust(heldType.AttrTypes, map[string]attr.Value{
-			"value": types.StringValue(text), "reason": types.StringValue(string(held.Reason)),
-			"source": types.StringValue(held.Source), "line": line,
-		}))
-	}
-	return types.ListValueMust(heldType, entries)
+func (c keyChange) wasSent(held intake.Held) bool { return c.isSent(held.Key) }
+
+// lapsed reports whether a key was sent and has expired, which is no change.
+func (c keyChange) lapsed(held intake.Held) bool {
+	return held.Rule.Reason == intake.Expired && c.wasSent(held)
 }
 
-// someHeld chooses by value and not by line, so that moving rows about never changes the choice. It keeps their order.
-func someHeld(held []intake.Held, limit int) []intake.Held {
-	if len(held) <= limit {
-		return held
-	}
-	byValue := make([]int, len(held))
-	for i := range byValue {
-		byValue[i] = i
-	}
-	slices.SortFunc(byValue, func(a, b int) int {
-		return cmp.Or(strings.Compare(held[a].Key.Value, held[b].Key.Value), cmp.Compare(a, b))
-	})
-	chosen := someOfEach(byValue, limit, func(i int) [2]string { return [2]string{string(held[i].Reason), string(held[i].Key.Type)} })
-	return inOrder(held, chosen)
+// isNews reports whether the change is worth a plan by itself. A feed that is empty on a quiet night has taken nothing back.
+func (c keyChange) isNews() bool {
+	isQuietFeed := func(in *reading.Input) bool { return in.IsDocument() && in.IsEmpty() }
+	return len(c.added) > 0 || len(c.newlyHeld) > 0 || (c.dropped > 0 || c.lessHeld) && !slices.ContainsFunc(c.read.Inputs, isQuietFeed)
 }
 
-// someOfEach cuts items to limit, sharing it evenly among their groups, so that a million addresses do not hide one URL.
-func someOfEach[T any, Group comparable](items []T, limit int, groupOf func(T) Group) []T {
-	if len(items) <= limit {
-		return items
-	}
-	var groups []Group
-	var members [][]int // for each group, the indexes of its first items
-	for i, item := range items {
-		group := groupOf(item)
-		at := slices.Index(groups, group)
-		if at < 0 {
-			at, groups, members = len(groups), append(groups, group), append(members, nil)
+// text is the change's entry in the review.
+func (c keyChange) text(earlier reading.History, limit int) string {
+	change := c.read.Change(c.added, c.newlyHeld, limit)
+	change.HeldNote = func(held intake.Held) string {
+		if c.wasSent(held) {
+			return "(sent earlier, so it stays in the collection)"
 		}
-		if len(members[at]) < limit {
-			members[at] = append(members[at], i)
-		}
+		return ""
 	}
-	var chosen []int
-	for round := 0; len(chosen) < limit; round++ {
-		for _, indexes := range members {
-			if round < len(indexes) && len(chosen) < limit {
-				chosen = append(chosen, indexes[round])
+	title := fmt.Sprintf("Dropped: %s. The service cannot remove a key, so each stays in the collection.", review.Count(c.dropped, "key"))
+	return change.String() + review.Section(title, c.dropped, c.droppedAmong(earlier), limit)
+}
+
+// droppedAmong names the dropped keys that an earlier review shows. Of the others, the state has only fingerprints.
+func (c keyChange) droppedAmong(earlier reading.History) (keys []indicator.Key) {
+	if c.dropped == 0 {
+		return nil
+	}
+	held := keysOf(c.read.Held, intake.Held.IsKey)
+	for _, text := range earlier {
+		for key := range review.Mentioned(text) {
+			if c.isSent(key) && !indicator.Contains(c.read.Keys, key) && !indicator.Contains(held, key) {
+				keys = append(keys, key)
 			}
 		}
 	}
-	return inOrder(items, chosen)
+	return indicator.Sort(keys)
 }
 
-// inOrder returns the items at the indexes, in the order of the items.
-func inOrder[T any](items []T, indexes []int) []T {
-	cut := make([]T, 0, len(indexes))
-	for _, index := range slices.Sorted(slices.Values(indexes)) {
-		cut = append(cut, items[index])
+// warn raises the concerns of each input that has changed, and warns about the resource as a whole.
+func (c keyChange) warn(plan, prior *reportsModel, wanted *wantedKeys, diags *diag.Diagnostics) {
+	if c.read.Provisional { // Apply plans again, and knows what is held back.
+		return
 	}
-	return cut
+	for i, in := range wanted.Inputs {
+		held := filter(c.newlyHeld, func(held intake.Held) bool { return held.Source == in.Name })
+		c.warnOfHeld(in, held)
+		if len(held) > 0 || in.CountAmong(c.added) > 0 || len(in.Keys) == 0 && isNewFile(c.read.Inputs[i], prior) {
+			in.WarnOfConcerns()
+		}
+	}
+	if c.read.Incomplete {
+		return
+	}
+	c.warnOfKeysNotShown(plan, wanted, diags)
+	if plan.Documents.IsNull() || !plan.SourcesSHA256.Equal(prior.SourcesSHA256) || !plan.hasSameLists(prior) { // Feeds drop keys nightly.
+		warnOfKeysThatStay(prior.CollectionID, c.dropped, diags)
+	}
+	if len(wanted.Inputs) == 0 && plan.Documents.IsNull() {
+		diags.AddWarning("No indicators for collection "+plan.CollectionID.ValueString(),
+			"The lists and sources are all empty, so nothing is sent.")
+	}
 }
 
-// heldBySource gives each source's reasons and values, sorted. It leaves out the order and the lines, which alone make no change.
-func heldBySource(heldBack types.List) map[string][]string {
-	entries := map[string][]string{}
-	for _, element := range heldBack.Elements() {
-		object, _ := element.(types.Object)
-		fields := object.Attributes()
-		source, _ := fields["source"].(types.String)
-		entries[source.ValueString()] = append(entries[source.ValueString()], fields["reason"].String()+fields["value"].String())
-	}
-	for _, ofSource := range entries {
-		slices.Sort(ofSource)
-	}
-	return entries
+func isNewFile(in *reading.Input, prior *reportsModel) bool {
+	return !slices.ContainsFunc(prior.SourcesSHA256.Elements(), attr.Value(digestFile(in)).Equal)
 }
 
-// holdsBackSame reports whether two sets of results differ at most in where the held-back values stand.
-func (m *reportsModel) holdsBackSame(other *reportsModel) bool {
-	return m.HeldBackCounts.Equal(other.HeldBackCounts) &&
-		maps.EqualFunc(heldBySource(m.HeldBack), heldBySource(other.HeldBack), slices.Equal)
+func (c keyChange) warnOfHeld(in *reading.Input, held []intake.Held) {
+	if len(held) == 0 {
+		return
+	}
+	detail := "They are not filed. "
+	if len(in.Keys) == 0 {
+		detail = in.Name + " gives no keys at all. "
+	}
+	if slices.ContainsFunc(held, intake.Held.CanRelease) {
+		detail += "To file one anyway, name it in release. "
+	}
+	if sent := len(keysOf(held, c.wasSent)); sent > 0 {
+		detail += fmt.Sprintf("An earlier apply sent %d of them, which stay in the collection. ", sent)
+	}
+	in.Warn("Values held back in "+in.Name, detail+describeHeld(in, held, heldInWarning, c.read.Hidden))
+}
+
+// warnOfKeysNotShown says where the review differs from what is sent.
+func (c keyChange) warnOfKeysNotShown(plan *reportsModel, wanted *wantedKeys, diags *diag.Diagnostics) {
+	id := plan.CollectionID.ValueString()
+	var cuts []string
+	if count := len(shownKeys(c.read, c.added)); count > plan.Limit() {
+		cuts = append(cuts, fmt.Sprintf("%d of %d new keys", plan.Limit(), count))
+	}
+	if count := len(c.newlyHeld); count > plan.Limit() {
+		cuts = append(cuts, fmt.Sprintf("%d of %d values that are held back", plan.Limit(), count))
+	}
+	if len(cuts) > 0 {
+		diags.AddAttributeWarning(path.Root("review_limit"), "The plan does not show every value for collection "+id,
+			"It shows "+strings.Join(cuts, ", and ")+". Raise review_limit, or run `threatintel check` on the files, which lists all.")
+	}
+	if wanted.Result == c.read {
+		return
+	}
+	if expired := filter(c.added, func(key indicator.Key) bool { return !indicator.Contains(wanted.Keys, key) }); len(expired) > 0 {
+		diags.AddWarning("Some new keys for collection "+id+" have just expired", fmt.Sprintf(
+			"The review shows them with their times. They are held back as expired, and not sent. Number of them: %d. "+
+				`To send them anyway, set release = ["expired"].`, len(expired)))
+	}
+}
+
+func warnOfKeysThatStay(id types.String, count int, diags *diag.Diagnostics) {
+	if count > 0 {
+		diags.AddWarning("Dropped keys stay in collection "+id.ValueString(), fmt.Sprintf(
+			"The service cannot remove a key, so Terraform only forgets them, and they remain on the service. Number of them: %d.", count))
+	}
 }

@@ -11,8 +11,9 @@ import (
 )
 
 const reviewOutputs = `
-output "added"  { value = threatintel_collection_reports.test.last_added }
-output "held"   { value = [for h in threatintel_collection_reports.test.held_back : [h.source, h.line, h.reason, h.value]] }
+output "added"  { value = nonsensitive(threatintel_collection_reports.test.last_added) }
+output "held"   { value = [for h in nonsensitive(threatintel_collection_reports.test.held_back) :
+  [h.source, h.line, h.reason, h.value]] }
 output "counts" { value = threatintel_collection_reports.test.held_back_counts }
 `
 
@@ -63,7 +64,7 @@ func TestAccReportsLimitsOfReviewAndOfNewKeys(t *testing.T) {
 	w.Apply().Succeeds().Warns("3 of 52 new keys", "3 of 5 values")
 	w.ExpectOutputs(map[string]string{
 		"added": `["198.18.0.1","bad.example.net","CVE-2099-0001"]`,
-		"held": `[["a.txt",54,"known_good","8.8.4.4"],["a.txt",55,"known_good","1.1.1.1"],` +
+		"held": `[["a.txt",53,"known_good","8.8.8.8"],["a.txt",54,"known_good","8.8.4.4"],` +
 			`["a.txt",57,"unsupported","analyst@example.net"]]`,
 		"counts": `{"known_good":4,"unsupported":1}`,
 	})
@@ -83,8 +84,9 @@ func TestAccKnownGoodInListsAndUploads(t *testing.T) {
 	w.Plan().Fails("Known-good values in a.xml", "198.51.100.8")
 
 	w.Write("a.xml", stixPackage("", "1.1.1.1"))
-	w.Apply().Succeeds().Warns("Known-good values in ips", "8.8.8.8").Warns("Known-good values in a.xml", "1.1.1.1")
-	w.ExpectOutputs(map[string]string{"added": `["8.8.8.8"]`, "held": `[["ips",null,"known_good","198.51.100.7"]]`})
+	w.Apply().Succeeds().Warns("Values held back in ips", "ips[0]").Warns("Known-good values in a.xml", "1.1.1.1")
+	w.ExpectOutputs(map[string]string{"added": `[]`,
+		"held": `[["ips",null,"known_good","8.8.8.8"],["ips",null,"known_good","198.51.100.7"]]`})
 }
 
 func TestAccUnknownKnownGoodIsCheckedAtApply(t *testing.T) {
@@ -104,10 +106,11 @@ func TestAccAMarkingRefusesOnlyWhatIsAboutToBeSent(t *testing.T) {
 	s := acctest.Start(t, sandbox.Options{})
 	w := s.Workspace(reports(public, `sources = ["a.txt"]`, `urls = ["http://10.0.0.8/admin", "wiki.corp"]`))
 	w.Write("a.txt", "192.0.2.1\n")
-	w.Apply().Succeeds().Warns("Private addresses in urls", "http://10.0.0.8/admin", "wiki.corp")
+	w.Apply().Succeeds().Warns("Values held back in urls", "2 private", "urls[1]")
+	wantWritten(t, s, public, "192.0.2.1")
 
 	w.Write("a.txt", "# TLP:RED\n192.0.2.1\n8.8.4.4\n")
-	w.Apply().Succeeds().Warns("TLP marking of a.txt").Hides("8.8.4.4")
+	w.Apply().Succeeds().Warns("TLP marking of a.txt").Hides("8.8.4.4", "192.0.2.1")
 	if state := w.Read("terraform.tfstate"); strings.Contains(state, "8.8.4.4") || strings.Contains(state, "192.0.2.1") {
 		t.Error("the state holds a marked value")
 	}

@@ -21,7 +21,7 @@ const keysPerBatch = 500
 // Neither its largest batch nor its answer to a repeated key is known, so both refusals split a batch.
 type keySender struct {
 	*keyMemory
-	hidesValues bool // the service's messages may repeat a marked key
+	couldReveal func(message string) bool
 	preferCount bool // the user saves quota, so new rows are counted rather than read
 
 	held       *inventory
@@ -70,7 +70,7 @@ func (s *keySender) write(ctx context.Context, keys []indicator.Key, rowsBefore 
 	err := s.sendAll(ctx, keys)
 	accepted := slices.Concat(s.accepted...)
 	if err != nil {
-		if s.hidesValues {
+		if s.couldReveal(err.Error()) {
 			err = client.WithoutMessage(err)
 		}
 		done := len(accepted) + s.duplicates + s.provenByList

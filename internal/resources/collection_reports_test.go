@@ -53,7 +53,7 @@ func TestAccReportsFromFilesInBatches(t *testing.T) {
 	t.Parallel()
 	s := acctest.Start(t, sandbox.Options{})
 	w := s.Workspace(reports(private, `sources = ["a.txt", "b.csv", "c.xml", "empty.txt"]`, "review_limit = 50") +
-		`output "shown" { value = [length(threatintel_collection_reports.test.last_added),
+		`output "shown" { value = [length(nonsensitive(threatintel_collection_reports.test.last_added)),
 		  threatintel_collection_reports.test.last_added_count] }`)
 	w.Write("a.txt", addressList(1000))
 	w.Write("b.csv", "Weekly export\r\n\r\nType;IOC;Note\r\nipv4;198.18.0.1;seen again\r\nDomain;bad[.]example.net;\r\n")
@@ -97,7 +97,7 @@ func TestAccReportsDrift(t *testing.T) {
 	t.Parallel()
 	s := acctest.Start(t, sandbox.Options{})
 	ips := `ips = ["192.0.2.1", "192.0.2.2"]`
-	w := s.Workspace(reports(private, ips) + `output "added" { value = threatintel_collection_reports.test.last_added }`)
+	w := s.Workspace(reports(private, ips) + `output "added" { value = nonsensitive(threatintel_collection_reports.test.last_added) }`)
 	w.Apply().Succeeds().NoWarnings()
 
 	s.RemoveKey(private, sandbox.Key{Type: "IP", Value: "192.0.2.2"})

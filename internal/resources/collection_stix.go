@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
+	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
@@ -17,8 +19,8 @@ import (
 
 	"terraform-provider-threatintel/internal/client"
 	"terraform-provider-threatintel/internal/indicator/tlp"
-	"terraform-provider-threatintel/internal/intake/indicatorfile"
-	intake "terraform-provider-threatintel/internal/intake/old"
+	"terraform-provider-threatintel/internal/intake"
+	"terraform-provider-threatintel/internal/resources/reading"
 	"terraform-provider-threatintel/internal/tfutil/validate"
 )
 
@@ -29,7 +31,9 @@ func NewCollectionSTIX() resource.Resource { return &collectionSTIX{} }
 
 var _ interface {
 	resource.ResourceWithConfigure
+	resource.ResourceWithValidateConfig
 	resource.ResourceWithModifyPlan
+	resource.ResourceWithUpgradeState
 } = (*collectionSTIX)(nil)
 
 type stixModel struct {
@@ -38,8 +42,13 @@ type stixModel struct {
 	Content           types.String `tfsdk:"content"`
 	Filename          types.String `tfsdk:"filename"`
 	AllowTLPDowngrade types.Bool   `tfsdk:"allow_tlp_downgrade"`
+	Release           types.List   `tfsdk:"release"`
+	AssumeTLP         types.String `tfsdk:"assume_tlp"`
+	ShowTLP           types.String `tfsdk:"show_tlp"`
+	ReviewLimit       types.Int64  `tfsdk:"review_limit"`
 
 	ID            types.String `tfsdk:"id"`
+	Review        types.Map    `tfsdk:"review"`
 	ContentSHA256 types.String `tfsdk:"content_sha256"`
 	STIXVersion   types.String `tfsdk:"stix_version"`
 	TLP           types.String `tfsdk:"tlp"`
@@ -56,8 +65,9 @@ func (r *collectionSTIX) Schema(_ context.Context, _ resource.SchemaRequest, res
 	result := func(description string) schema.StringAttribute {
 		return schema.StringAttribute{Computed: true, MarkdownDescription: description}
 	}
+	shared := reading.Attributes()
 	resp.Schema = schema.Schema{
-		Version: schemaVersion,
+		Version: reviewSchemaVersion,
 		MarkdownDescription: "Uploads a STIX file to a collection, byte for byte, after reading it at plan. " +
 			"A file that the collection already holds is adopted by its checksum, so there is nothing to import.\n\n" +
 			"~> The service cannot remove an upload. A changed file is uploaded beside the earlier one, and destroy only forgets.",
@@ -73,7 +83,7 @@ func (r *collectionSTIX) Schema(_ context.Context, _ resource.SchemaRequest, res
 			"content": schema.StringAttribute{
 				Optional: true, Sensitive: true,
 				MarkdownDescription: "The STIX document itself, in place of `source`. " +
-					"It is kept in the state, which a `source` file is not.",
+					"It is kept in the state, which a `source` file is not. Since it is sensitive, `review` only counts its values.",
 			},
 			"filename": schema.StringAttribute{
 				Optional: true,
@@ -82,12 +92,18 @@ func (r *collectionSTIX) Schema(_ context.Context, _ resource.SchemaRequest, res
 				Validators: []validator.String{validate.Parses("a file name", parseFilename)},
 			},
 			"allow_tlp_downgrade": allowDowngradeAttribute(),
+			"release": reading.Strings("A public collection refuses a file with a `private`, `personal` or `credentials` value. " +
+				"Name each value that may go there all the same, or `private` for all of that kind."),
+			"assume_tlp":   shared["assume_tlp"],
+			"show_tlp":     shared["show_tlp"],
+			"review_limit": shared["review_limit"],
 
-			"id": result("`<collection_id>/<content_sha256>`, which changes with the file."),
+			"review": shared["review"],
+			"id":     result("`<collection_id>/<content_sha256>`, which changes with the file."),
 			"content_sha256": result("SHA-256 of the file's text with LF line ends and no byte-order mark, " +
 				"so that a Windows checkout is no change."),
 			"stix_version": result("Version of STIX that the file is written in, such as `1.2` or `2.1`."),
-			"tlp":          result("Highest TLP marking in the file, such as `GREEN` or `AMBER+STRICT`. Null if it has none."),
+			"tlp":          result("Highest TLP marking in the file or its name, such as `GREEN` or `AMBER+STRICT`. Null if it has none."),
 			"key_counts": schema.MapAttribute{
 				Computed: true, ElementType: types.Int64Type,
 				MarkdownDescription: "Number of distinct indicators that the provider finds in the file, " +
@@ -108,25 +124,18 @@ func parseFilename(text string) (string, error) {
 	return text, nil
 }
 
-// document reads and parses the file. It returns nil after an error.
-func (m *stixModel) document(diags *diag.Diagnostics) (*input, []byte) {
-	in, name, data := &input{at: path.Root("content"), sensitive: true}, "content", []byte(m.Content.ValueString())
-	if filename := m.Filename.ValueString(); filename != "" {
-		name += " (" + filename + ")"
+func (r *collectionSTIX) ValidateConfig(ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
+	var config stixModel
+	if resp.Diagnostics.Append(req.Config.Get(ctx, &config)...); !resp.Diagnostics.HasError() {
+		config.arguments().Validate(&resp.Diagnostics)
 	}
-	if !m.Source.IsNull() {
-		var loaded bool
-		in, name = &input{at: path.Root("source")}, m.Source.ValueString()
-		if data, loaded = loadFile(name, in.at, diags); !loaded {
-			return nil, nil
-		}
-	}
-	var err error
-	if in.File, err = intake.ReadUpload(name, data, m.Source.IsNull()); err != nil {
-		refuseInput(name, in.at, err, diags)
-		return nil, nil
-	}
-	return in, data
+}
+
+// arguments are the reading arguments that an upload has.
+func (m *stixModel) arguments() reading.Arguments {
+	arguments := reading.Unset()
+	arguments.Release, arguments.AssumeTLP, arguments.ShowTLP, arguments.ReviewLimit = m.Release, m.AssumeTLP, m.ShowTLP, m.ReviewLimit
+	return arguments
 }
 
 func (m *stixModel) uploadName() string {
@@ -162,42 +171,49 @@ func (r *collectionSTIX) ModifyPlan(ctx context.Context, req resource.ModifyPlan
 		return
 	}
 
-	in, data := plan.document(diags)
+	in, data := r.document(&plan, diags)
 	if in == nil {
-		adviseOnDestroy(req.State, *diags)
+		reading.AdviseOnDestroy(req.State, *diags)
 		return
 	}
 	plan.describe(in, data)
+	history := reading.HistoryOf(prior.Review).Hide(in.policy, in.batch.Files)
 	if plan.ID.Equal(prior.ID) {
 		plan.Status, plan.AttachmentID = prior.Status, prior.AttachmentID
-		plan.STIXVersion, plan.TLP, plan.KeyCounts = prior.STIXVersion, prior.TLP, prior.KeyCounts
+		plan.STIXVersion, plan.KeyCounts = prior.STIXVersion, prior.KeyCounts
+		if plan.Source.Equal(prior.Source) && plan.Filename.Equal(prior.Filename) && plan.AssumeTLP.Equal(prior.AssumeTLP) {
+			plan.TLP = prior.TLP
+		}
 		r.reviewEarlierUpload(ctx, &plan, in, diags)
 	} else {
 		plan.Status, plan.AttachmentID = types.StringUnknown(), types.StringUnknown()
 		prior.warnThatUploadStays(diags)
 		r.reviewUpload(ctx, &plan, in, diags)
 		r.checkRecordLimit(ctx, plan.CollectionID, storedListing{}, diags)
+		history.Add(in.review(plan.arguments().Limit()))
+	}
+	markingUnknown := plan.AssumeTLP.IsUnknown() || plan.ShowTLP.IsUnknown() || plan.Filename.IsUnknown()
+	if plan.Review = history.Value(); markingUnknown || in.incomplete && !plan.ID.Equal(prior.ID) {
+		plan.Review = types.MapUnknown(types.StringType)
 	}
 	diags.Append(resp.Plan.Set(ctx, plan)...)
 }
 
 func (m *stixModel) describe(in *input, data []byte) {
-	m.ContentSHA256 = types.StringValue(indicatorfile.TextSHA256(data))
-	m.STIXVersion, m.KeyCounts = types.StringValue(in.Version), countsValue(intake.KeyCounts(in.Keys))
+	m.ContentSHA256 = types.StringValue(intake.TextSHA256(data))
+	m.STIXVersion, m.KeyCounts = types.StringValue(in.Version), countsValue(intake.KeyCounts(in.indicators()))
 	m.TLP, m.ID = types.StringNull(), types.StringUnknown()
-	if in.TLP != tlp.Unmarked {
+	switch {
+	case m.AssumeTLP.IsUnknown() || m.Filename.IsUnknown():
+		m.TLP = types.StringUnknown()
+	case in.TLP != tlp.Unmarked:
 		m.TLP = types.StringValue(in.TLP.String())
+	}
+	if m.Release.IsUnknown() || slices.ContainsFunc(m.Release.Elements(), attr.Value.IsUnknown) {
+		m.KeyCounts = types.MapUnknown(types.Int64Type)
 	}
 	if !m.CollectionID.IsUnknown() {
 		m.ID = types.StringValue(m.CollectionID.ValueString() + "/" + m.ContentSHA256.ValueString())
-	}
-}
-
-// correctResults brings what the state says of an unchanged file up to this release's reading of it.
-// As part of a refresh, that makes no diff. The plan reports a file that cannot be read.
-func (m *stixModel) correctResults() {
-	if in, data := m.document(new(diag.Diagnostics)); in != nil && indicatorfile.TextSHA256(data) == m.ContentSHA256.ValueString() {
-		m.describe(in, data)
 	}
 }
 

@@ -15,7 +15,7 @@ import (
 
 	"terraform-provider-threatintel/internal/client"
 	"terraform-provider-threatintel/internal/client/wire"
-	"terraform-provider-threatintel/internal/intake/indicatorfile"
+	"terraform-provider-threatintel/internal/intake"
 )
 
 const (
@@ -77,12 +77,12 @@ func (r *collectionSTIX) Update(ctx context.Context, req resource.UpdateRequest,
 
 // apply checks and sends one reading of the file, so that what was checked is what is sent.
 func (r *collectionSTIX) apply(ctx context.Context, plan *stixModel, private privateState, diags *diag.Diagnostics) {
-	in, data := plan.document(diags)
+	in, data := r.document(plan, diags)
 	if in == nil {
 		return
 	}
-	if indicatorfile.TextSHA256(data) != plan.ContentSHA256.ValueString() {
-		changedSincePlan(in.at, diags)
+	if intake.TextSHA256(data) != plan.ContentSHA256.ValueString() {
+		changedSincePlan(in.At, diags)
 		return
 	}
 	if r.checkTarget(ctx, plan, in, diags); diags.HasError() {
@@ -167,7 +167,7 @@ func (r *collectionSTIX) Read(ctx context.Context, req resource.ReadRequest, res
 		return
 	}
 
-	state.correctResults()
+	r.hideMarked(&state)
 	resp.Diagnostics.Append(resp.State.Set(ctx, state)...)
 
 	r.refreshAttachment(ctx, &state, sums, outlineEntry.load(ctx, req.Private, &resp.Diagnostics), resp)

@@ -10,7 +10,7 @@ import (
 	"terraform-provider-threatintel/internal/testsupport/sandbox"
 )
 
-const markedAddress = "10.77.77.77"
+const markedAddress = "198.18.77.77"
 
 func TestAccTLPRule(t *testing.T) {
 	t.Parallel()
@@ -62,22 +62,21 @@ func TestAccMarkedValuesAreNeverShown(t *testing.T) {
 		"max_retries = 0"))
 	w.Env["TF_LOG"] = "TRACE"
 	w.Write("red.xml", stixPackage("RED", markedAddress, "10.88.0.0/16"))
-	w.Write("open.txt", markedAddress+"\n10.1.1.1\n")
+	w.Write("open.txt", markedAddress+"\n198.18.1.1\n")
 
 	s.FailAll(http.MethodPost, "", sandbox.Fault{Status: http.StatusBadRequest, Body: `{"error": "bad value ` + markedAddress + `"}`})
-	w.Apply().Fails("Request refused").Hides(markedAddress, "10.88.0.0").
-		Warns("Private addresses in open.txt", "10.1.1.1").Warns("Private addresses in red.xml").Warns("Values held back in red.xml")
+	w.Apply().Fails("Request refused").Hides(markedAddress, "10.88.0.0").Warns("Values held back in red.xml")
 
 	s.Inject(nil)
 	w.Run("apply", "-auto-approve").Succeeds().Hides(markedAddress)
-	wantWritten(t, s, public, markedAddress, "10.1.1.1")
+	wantWritten(t, s, public, markedAddress, "198.18.1.1")
 	if strings.Contains(w.Read("terraform.tfstate"), markedAddress) {
 		t.Error("the state holds a marked value")
 	}
 
-	w.Write("open.txt", stixPackage("AMBER", "10.1.1.1"))
+	w.Write("open.txt", stixPackage("AMBER", "198.18.1.1"))
 	w.Apply().Succeeds()
-	if strings.Contains(w.Read("terraform.tfstate"), "10.1.1.1") {
+	if strings.Contains(w.Read("terraform.tfstate"), "198.18.1.1") {
 		t.Error("last_added keeps a value whose file has since been marked")
 	}
 }

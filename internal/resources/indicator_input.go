@@ -1,54 +1,42 @@
 package resources
 
 import (
+	"fmt"
+	"slices"
+
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
-	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-threatintel/internal/indicator"
-	"terraform-provider-threatintel/internal/intake/indicatorfile"
-	intake "terraform-provider-threatintel/internal/intake/old"
+	"terraform-provider-threatintel/internal/intake"
+	"terraform-provider-threatintel/internal/intake/review"
+	"terraform-provider-threatintel/internal/resources/reading"
 	"terraform-provider-threatintel/internal/tfutil/diagnose"
 )
 
-// input is indicators from one place in the configuration: a file, or an argument.
-type input struct {
-	intake.File
-	at        path.Path
-	sensitive bool // no value may be shown, whatever the marking
-	unknown   bool // some of its values are unknown until apply
-	digest    types.String
-	concerns  []intake.Concern
-}
+// isHidden reports whether a value must stay out of messages and results.
+type isHidden func(indicator.Key) bool
 
-// loadFile returns false after an error.
-func loadFile(name string, at path.Path, diags *diag.Diagnostics) ([]byte, bool) {
-	data, err := indicatorfile.Load(name)
-	if err != nil {
-		diags.AddAttributeError(at, "Cannot read "+name, diagnose.Sentence(err.Error())+"\n\n"+intake.PathAdvice)
-	}
-	return data, err == nil
-}
-
-func refuseInput(name string, at path.Path, err error, diags *diag.Diagnostics) {
-	diags.AddAttributeError(at, "Cannot use "+name, diagnose.Sentence(intake.WithAdvice(err).Error())+"\n\nNothing was sent.")
-}
-
-// adviseOnDestroy adds a way out to the errors about the files of a resource that exists.
-// Terraform plans it as usual to refresh it before a destroy, and the provider cannot tell that plan from any other.
-func adviseOnDestroy(prior tfsdk.State, problems diag.Diagnostics) {
-	for i, problem := range problems {
-		if about, ok := problem.(diag.DiagnosticWithPath); ok && problem.Severity() == diag.SeverityError && !prior.Raw.IsNull() {
-			problems[i] = diag.NewAttributeErrorDiagnostic(about.Path(), problem.Summary(),
-				problem.Detail()+" To destroy the resource without its file, add -refresh=false.")
+// describeHeld counts an input's values by reason, and names the first few. Those of a list are cited by index.
+func describeHeld(in *reading.Input, held []intake.Held, most int, hidden isHidden) string {
+	lines := make([]string, len(held))
+	for i, each := range held[:min(len(held), most)] {
+		switch {
+		case in.IsList():
+			lines[i] = fmt.Sprintf("%s[%d] %s.", in.Name, each.Line-1, each.Why())
+		case hidden(each.Key):
+			lines[i] = fmt.Sprintf("At line %d, a value that is not shown %s.", each.Line, each.Why())
+		default:
+			lines[i] = fmt.Sprintf("At %s, %s %s.", review.Text(each.Where()), indicator.Quote(each.Text()), each.Why())
 		}
 	}
+	return fmt.Sprintf("By reason: %s.\n%s", intake.Tally(intake.HeldCounts(held)), diagnose.ListedUpTo(most, lines, "\n"))
 }
 
-// confidential input never has a value shown.
-func (in *input) confidential() bool { return in.sensitive || in.TLP.Restricted() }
+// heldInWarning is how many held-back values a warning names. The review has the rest.
+const heldInWarning = 3
 
 func changedSincePlan(at path.Path, diags *diag.Diagnostics) {
 	diags.AddAttributeError(at, "File changed since the plan", "It no longer holds what the plan showed, so nothing was sent. Plan again.")
@@ -69,4 +57,38 @@ func countsValue(counts map[string]int) types.Map {
 		entries[name] = types.Int64Value(int64(count))
 	}
 	return types.MapValueMust(types.Int64Type, entries)
+}
+
+// keysOf returns the sorted keys among the held-back values that match.
+func keysOf(held []intake.Held, matches func(intake.Held) bool) []indicator.Key {
+	var keys []indicator.Key
+	for _, each := range held {
+		if each.IsKey() && matches(each) {
+			keys = append(keys, each.Key)
+		}
+	}
+	return indicator.Sort(keys)
+}
+
+// withKeys merges two sorted lists. It copies nothing if the second is empty.
+func withKeys(keys, more []indicator.Key) []indicator.Key {
+	if len(more) == 0 {
+		return keys
+	}
+	return indicator.Merge(keys, more)
+}
+
+// filter returns the items that match. It copies nothing if all of them do.
+func filter[T any](items []T, matches func(T) bool) []T {
+	first := slices.IndexFunc(items, func(item T) bool { return !matches(item) })
+	if first < 0 {
+		return items
+	}
+	kept := slices.Clone(items[:first])
+	for _, item := range items[first+1:] {
+		if matches(item) {
+			kept = append(kept, item)
+		}
+	}
+	return kept
 }

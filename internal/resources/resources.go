@@ -1,5 +1,9 @@
 // Package resources holds the managed resources.
 package resources
 
-// schemaVersion is that of every collection resource. Raising one needs a state upgrader.
-const schemaVersion = 1
+// Raising a schema's version needs a state upgrader.
+const (
+	schemaVersion = 1
+	// reviewSchemaVersion is that of collection_reports and collection_stix.
+	reviewSchemaVersion = 2
+)

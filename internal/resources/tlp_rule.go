@@ -11,6 +11,7 @@ import (
 
 	"terraform-provider-threatintel/internal/client"
 	"terraform-provider-threatintel/internal/indicator/tlp"
+	"terraform-provider-threatintel/internal/resources/reading"
 )
 
 func allowDowngradeAttribute() schema.BoolAttribute {
@@ -22,14 +23,14 @@ func allowDowngradeAttribute() schema.BoolAttribute {
 }
 
 // tlpRuleCovers reports whether the input's marking limits where it may go.
-func (in *input) tlpRuleCovers(allowDowngrade types.Bool) bool {
+func tlpRuleCovers(in *reading.Input, allowDowngrade types.Bool) bool {
 	return in.TLP.Restricted() && !allowDowngrade.IsUnknown() && !allowDowngrade.ValueBool()
 }
 
 // checkTLP objects to a collection that more people may read than the input's marking allows.
 // That is an error if some of the input is about to be sent. Otherwise an error would undo nothing, so it is a warning.
-func (in *input) checkTLP(target *client.Collection, allowDowngrade types.Bool, sending bool, diags *diag.Diagnostics) {
-	if target == nil || !in.tlpRuleCovers(allowDowngrade) {
+func checkTLP(in *reading.Input, target *client.Collection, allowDowngrade types.Bool, sending bool, diags *diag.Diagnostics) {
+	if target == nil || !tlpRuleCovers(in, allowDowngrade) {
 		return
 	}
 	audience, public := publicAudience(target)
@@ -42,12 +43,12 @@ func (in *input) checkTLP(target *client.Collection, allowDowngrade types.Bool, 
 	}
 	conflict := fmt.Sprintf("It is marked TLP:%s, and collection %s %s. ", in.TLP, target.ID.Value, audience)
 	if sending {
-		diags.AddAttributeError(in.at, "TLP marking forbids sending "+in.Name, conflict+
+		diags.AddAttributeError(in.At, "TLP marking forbids sending "+in.Name, conflict+
 			"What is sent cannot be removed. "+
 			"Choose a collection that fits the marking or, if its author agrees, set allow_tlp_downgrade = true.")
 		return
 	}
-	in.addWarning("TLP marking of "+in.Name+" does not fit its collection", conflict+
+	in.Warn("TLP marking of "+in.Name+" does not fit its collection", conflict+
 		"Nothing of it is sent now, and anything new in it will be refused. What was sent earlier stays, so tell its author. "+
 		"If they agree, allow_tlp_downgrade = true ends this warning.")
 }

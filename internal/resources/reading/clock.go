@@ -35,7 +35,9 @@ func (r *Result) ExpiredBy(now time.Time) bool {
 // MayExpire reports whether a value may expire before the apply. Results that count or list values must then be planned as unknown.
 func (r *Result) MayExpire() bool {
 	until := horizon()
-	expires := func(held intake.Held) bool { return held.ValidUntil.After(r.Policy.ValidAt) && held.ValidUntil.Before(until) }
+	expires := func(held intake.Held) bool {
+		return held.ValidUntil.After(r.Policy.ValidAt) && held.ValidUntil.Before(until)
+	}
 	return r.ExpiredBy(until) || r.followsClock && slices.ContainsFunc(r.Held, expires)
 }
 

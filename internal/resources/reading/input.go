@@ -17,7 +17,9 @@ var documentsPath = path.Root("documents")
 // Input is one file, document or list, with its place in the configuration.
 type Input struct {
 	*intake.File
-	At path.Path
+	// Alone is the file before any other had a say in it.
+	Alone *intake.File
+	At    path.Path
 	// Unknown says that some of a list's values are unknown until apply.
 	Unknown bool
 

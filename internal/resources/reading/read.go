@@ -74,7 +74,7 @@ func (a Arguments) Read(knownGood configured.KnownGood, at time.Time, diags *dia
 		diags.Append(diagnose.Invalid(path.Root("columns"), err))
 	}
 	for i, in := range r.Inputs {
-		in.File = r.Files[i] // Another file may have called some of its values benign.
+		in.Alone, in.File = in.File, r.Files[i] // Another file may have called some of its values benign.
 	}
 	return r
 }
