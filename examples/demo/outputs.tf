@@ -3,10 +3,7 @@ output "keys_in_collection" {
 }
 
 output "held_back" {
-  value = [
-    for held in threatintel_collection_reports.campaign.held_back :
-    "${basename(held.source)}:${held.line}: ${held.value} (${held.reason})"
-  ]
+  value = threatintel_collection_reports.campaign.held_back_counts
 }
 
 output "address_scores" {

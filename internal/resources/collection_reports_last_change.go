@@ -67,7 +67,9 @@ func (r *collectionReports) refreshReview(ctx context.Context, state *reportsMod
 	last := lastChangeEntry.load(ctx, resp.Private, &resp.Diagnostics)
 	var problems diag.Diagnostics // The plan reports them.
 	read := r.readForReview(state, last, &problems)
-	if state.hideMarked(read) {
+	if read.Policy.Hides(read.TLP) {
+		state.hideMarked(read)
+		state.Review = reading.HistoryOf(state.Review).Erase(read.Policy, read.Files).Value()
 		resp.Diagnostics.Append(resp.State.Set(ctx, state)...)
 	}
 	if last == nil && !problems.HasError() && !read.Incomplete {

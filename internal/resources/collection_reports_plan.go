@@ -88,13 +88,14 @@ func (m *reportsModel) setResults(prior *reportsModel, change keyChange) bool {
 		m.Review = types.MapUnknown(types.StringType)
 		return true
 	}
-	hidMore := m.hideMarked(read)
+	m.hideMarked(read)
+	history := reading.HistoryOf(m.Review).Hide(read.Policy, read.Files)
+	hidMore := len(history) > len(m.Review.Elements()) || !m.LastAdded.Equal(prior.LastAdded) || !m.HeldBack.Equal(prior.HeldBack)
 	if !hidMore && !change.isNews() && !prior.KeysSHA256.IsNull() && m.SourcesSHA256.Equal(prior.SourcesSHA256) && m.asksSameAs(prior) {
 		*m = *prior // Terraform lets a plan keep the prior documents, though their text has changed.
 		return false
 	}
-	history := reading.HistoryOf(m.Review)
-	m.Review = history.Add(change.text(history, m.Limit())).Value()
+	m.Review = history.Add(change.text(history.Current(), m.Limit())).Value()
 	earlier := m.LastAdded.Elements()
 	m.LastAdded = stringList(earlier[:min(len(earlier), m.Limit())])
 	m.forgetCounts(len(change.added) > 0 || prior.CollectionID.IsNull())

@@ -49,14 +49,14 @@ func (m *reportsModel) fillCounts(read *reading.Result, added []indicator.Key) {
 	}
 	if m.LastAdded.IsUnknown() {
 		var values []attr.Value
-		for _, key := range someOfEach(shownKeys(read, added), m.Limit(), func(key indicator.Key) indicator.Type { return key.Type }) {
+		for _, key := range someOfEach(withoutHidden(read, added), m.Limit(), func(key indicator.Key) indicator.Type { return key.Type }) {
 			values = append(values, types.StringValue(record.Masked(key)))
 		}
 		m.LastAdded, m.LastAddedCount = stringList(values), types.Int64Value(int64(len(added)))
 	}
 }
 
-func shownKeys(read *reading.Result, keys []indicator.Key) []indicator.Key {
+func withoutHidden(read *reading.Result, keys []indicator.Key) []indicator.Key {
 	return filter(keys, func(key indicator.Key) bool { return !read.Hidden(key) })
 }
 
@@ -79,10 +79,10 @@ func (m *reportsModel) setHeldBack(read *reading.Result) {
 	m.HeldBack, m.HeldBackCounts = types.ListValueMust(heldType, entries), countsValue(intake.HeldCounts(read.Held))
 }
 
-// hideMarked takes out the values that have been marked since the results were made, and reports whether there were any.
-func (m *reportsResults) hideMarked(read *reading.Result) bool {
+// hideMarked takes the values that have since been marked out of last_added and held_back.
+func (m *reportsResults) hideMarked(read *reading.Result) {
 	if !read.Policy.Hides(read.TLP) {
-		return false
+		return
 	}
 	hides := func(element attr.Value) bool {
 		text, _ := element.(types.String)
@@ -102,10 +102,7 @@ func (m *reportsResults) hideMarked(read *reading.Result) bool {
 			entries[i] = types.ObjectValueMust(heldType.AttrTypes, fields)
 		}
 	}
-	before := *m
 	m.LastAdded, m.HeldBack = stringList(slices.DeleteFunc(m.LastAdded.Elements(), hides)), types.ListValueMust(heldType, entries)
-	m.Review = reading.HistoryOf(m.Review).Hide(read.Policy, read.Files).Value()
-	return !m.LastAdded.Equal(before.LastAdded) || !m.HeldBack.Equal(before.HeldBack) || !m.Review.Equal(before.Review)
 }
 
 // someOfEach cuts items to limit, sharing it evenly among their groups, so that a million addresses do not hide one URL.

@@ -16,6 +16,7 @@ import (
 	"terraform-provider-threatintel/internal/intake"
 	"terraform-provider-threatintel/internal/intake/review"
 	"terraform-provider-threatintel/internal/resources/reading"
+	"terraform-provider-threatintel/internal/tfutil/diagnose"
 )
 
 // keyChange is how a reading differs from what the last apply left. None of it follows the clock.
@@ -131,24 +132,27 @@ func (c keyChange) warnOfHeld(in *reading.Input, held []intake.Held) {
 	if len(held) == 0 {
 		return
 	}
-	detail := "They are not filed. "
+	detail := "Not filed: " + intake.Tally(intake.HeldCounts(held)) + ". See review."
+	if c.read.Incomplete {
+		detail = "They are not filed. " + describeHeld(in, held, diagnose.MaxListed, c.read.Hidden) + "\n"
+	}
 	if len(in.Keys) == 0 {
-		detail = in.Name + " gives no keys at all. "
+		detail += " " + in.Name + " gives no keys at all."
 	}
 	if slices.ContainsFunc(held, intake.Held.CanRelease) {
-		detail += "To file one anyway, name it in release. "
+		detail += " To file one, name it in release."
 	}
 	if sent := len(keysOf(held, c.wasSent)); sent > 0 {
-		detail += fmt.Sprintf("An earlier apply sent %d of them, which stay in the collection. ", sent)
+		detail += fmt.Sprintf(" An earlier apply sent %d of them, which stay in the collection.", sent)
 	}
-	in.Warn("Values held back in "+in.Name, detail+describeHeld(in, held, heldInWarning, c.read.Hidden))
+	in.Warn("Values held back in "+in.Name, detail)
 }
 
 // warnOfKeysNotShown says where the review differs from what is sent.
 func (c keyChange) warnOfKeysNotShown(plan *reportsModel, wanted *wantedKeys, diags *diag.Diagnostics) {
 	id := plan.CollectionID.ValueString()
 	var cuts []string
-	if count := len(shownKeys(c.read, c.added)); count > plan.Limit() {
+	if count := len(withoutHidden(c.read, c.added)); count > plan.Limit() {
 		cuts = append(cuts, fmt.Sprintf("%d of %d new keys", plan.Limit(), count))
 	}
 	if count := len(c.newlyHeld); count > plan.Limit() {

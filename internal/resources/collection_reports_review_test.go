@@ -25,7 +25,7 @@ func TestAccReportsShowWhatIsHeldBack(t *testing.T) {
 	const list = "192.0.2.1\n8.8.8.8\nftp://user:hunter2@files.example.net/\n"
 	w.Write("a.txt", list)
 	w.Write("b.txt", "192.0.2.2\n192.0.2.3\n")
-	first := w.Plan().Exits(2).Warns("Values held back in a.txt", "1 credentials, 1 known_good", "line 2").Hides("hunter2")
+	first := w.Plan().Exits(2).Warns("Values held back in a.txt", "1 credentials, 1 known_good").Hides("hunter2")
 	wantCount(t, "warnings", len(first.Diagnostics), 1)
 	w.Apply().Succeeds()
 	w.ExpectOutputs(map[string]string{
@@ -84,7 +84,7 @@ func TestAccKnownGoodInListsAndUploads(t *testing.T) {
 	w.Plan().Fails("Known-good values in a.xml", "198.51.100.8")
 
 	w.Write("a.xml", stixPackage("", "1.1.1.1"))
-	w.Apply().Succeeds().Warns("Values held back in ips", "ips[0]").Warns("Known-good values in a.xml", "1.1.1.1")
+	w.Apply().Succeeds().Warns("Values held back in ips", "2 known_good").Warns("Known-good values in a.xml", "1.1.1.1")
 	w.ExpectOutputs(map[string]string{"added": `[]`,
 		"held": `[["ips",null,"known_good","8.8.8.8"],["ips",null,"known_good","198.51.100.7"]]`})
 }
@@ -106,7 +106,7 @@ func TestAccAMarkingRefusesOnlyWhatIsAboutToBeSent(t *testing.T) {
 	s := acctest.Start(t, sandbox.Options{})
 	w := s.Workspace(reports(public, `sources = ["a.txt"]`, `urls = ["http://10.0.0.8/admin", "wiki.corp"]`))
 	w.Write("a.txt", "192.0.2.1\n")
-	w.Apply().Succeeds().Warns("Values held back in urls", "2 private", "urls[1]")
+	w.Apply().Succeeds().Warns("Values held back in urls", "2 private")
 	wantWritten(t, s, public, "192.0.2.1")
 
 	w.Write("a.txt", "# TLP:RED\n192.0.2.1\n8.8.4.4\n")

@@ -60,7 +60,7 @@ func TestAccReportsFromFilesInBatches(t *testing.T) {
 	w.Write("c.xml", stixPackage("", "192.0.2.9", "192.0.2.0/24"))
 	w.Write("empty.txt", "# nothing yet\n")
 
-	w.Apply().Succeeds().Warns("Values held back in c.xml", "192.0.2.0/24").Warns("No indicators in empty.txt")
+	w.Apply().Succeeds().Warns("Values held back in c.xml", "1 unsupported").Warns("No indicators in empty.txt")
 	wantWritten(t, s, private, append(sandbox.Addresses("198.18.0.1", 1000), "bad.example.net", "192.0.2.9")...)
 	wantCount(t, "batches", s.Count(http.MethodPost, "/createreports"), 3)
 	if got, requests := w.Output("shown"), len(s.Requests()); got != "[50,1002]" || requests > 15 {

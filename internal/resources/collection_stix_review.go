@@ -88,7 +88,7 @@ func (in *input) review(limit int) string {
 // hideMarked hides the values of a file that has been marked since its upload. A plan would print them as it removed them.
 func (r *collectionSTIX) hideMarked(state *stixModel) {
 	if in, _ := r.document(state, new(diag.Diagnostics)); in != nil { // The plan reports a file that cannot be read.
-		state.Review = reading.HistoryOf(state.Review).Hide(in.policy, in.batch.Files).Value()
+		state.Review = reading.HistoryOf(state.Review).Erase(in.policy, in.batch.Files).Value()
 	}
 }
 

@@ -13,6 +13,6 @@ resource "threatintel_collection_reports" "campaign" {
   max_new_keys = 500
 }
 
-output "new_keys" {
-  value = threatintel_collection_reports.campaign.last_added
+output "keys_by_type" {
+  value = threatintel_collection_reports.campaign.key_counts
 }

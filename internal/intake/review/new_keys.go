@@ -98,8 +98,8 @@ func share[T any](groups []*[]T, limit int) int {
 
 // Past fewHeadings, headings get lines of their own only if each has keysPerHeading on average. Otherwise they would double the length.
 const (
-	fewHeadings    = 12
-	keysPerHeading = 8
+	fewHeadings    = 6
+	keysPerHeading = 16
 )
 
 func (p *page) writeKeys(keys []numbered) {

@@ -115,7 +115,6 @@ func (p *page) line(depth int, text string) {
 	p.text.WriteString(strings.Repeat("  ", depth) + strings.TrimRight(text, " ") + "\n")
 }
 
-// title starts a file's part. Shows finds the file's name in it.
 func (p *page) title(words, name, count string) {
 	p.line(0, words+" "+escaped(name)+": "+count)
 }
@@ -126,7 +125,7 @@ func (p *page) writeRest(hidden, cut int) {
 	case hidden > 0 && p.HidesAll:
 		p.line(1, fmt.Sprintf("%d not shown, since the text is sensitive", hidden))
 	case hidden > 0:
-		p.line(1, fmt.Sprintf("%d not shown, since their marking is above show_tlp", hidden))
+		p.line(1, fmt.Sprintf("%d not shown, since marked above show_tlp", hidden))
 	}
 	if cut > 0 {
 		p.line(1, fmt.Sprintf("%d not shown; raise review_limit to see them", cut))

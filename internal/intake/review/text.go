@@ -75,27 +75,17 @@ func Mentioned(text string) iter.Seq[indicator.Key] {
 
 func showsValue(line string) bool { return strings.HasPrefix(line, strings.Repeat("  ", valueDepth)) }
 
-// Shows reports whether an earlier review shows something of these files: a value that they have, or any under one of their names.
+// Shows reports whether an earlier review shows a value of these files.
 func Shows(text string, files []*intake.File) bool {
-	held := map[indicator.Key]bool{}
+	held := map[string]bool{}
 	for _, file := range files {
 		for _, each := range file.Held {
-			held[each.Key] = true
+			firstWord, _, _ := strings.Cut(Value(each.Record), " ")
+			held[firstWord] = true
 		}
 	}
 	for key := range Mentioned(text) {
-		if held[key] || slices.ContainsFunc(files, func(file *intake.File) bool { return indicator.Contains(file.Keys, key) }) {
-			return true
-		}
-	}
-	underName := false
-	for line := range strings.Lines(text) {
-		if !strings.HasPrefix(line, " ") {
-			underName = slices.ContainsFunc(files, func(file *intake.File) bool {
-				return file.Format != intake.FormatListed && strings.Contains(line, " in "+escaped(file.Name)+": ")
-			})
-		}
-		if underName && showsValue(line) {
+		if held[key.Value] || slices.ContainsFunc(files, func(file *intake.File) bool { return indicator.Contains(file.Keys, key) }) {
 			return true
 		}
 	}

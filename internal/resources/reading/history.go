@@ -44,15 +44,48 @@ func (h History) Add(text string) History {
 
 func (h History) latest() string { return slices.Max(append(slices.Collect(maps.Keys(h)), "")) }
 
-// Hide blanks the entries that show something of a file that is now marked above show_tlp.
-func (h History) Hide(policy intake.Policy, files []*intake.File) History {
+const (
+	erasedNotice = "No longer shown, since some of it is now marked above show_tlp."
+	forgetNotice = "Earlier entries will be forgotten, since some of their values are now marked above show_tlp."
+)
+
+// marked returns the names of the entries that show something of a file that is now marked above show_tlp.
+func (h History) marked(policy intake.Policy, files []*intake.File) (names []string) {
 	marked := slices.DeleteFunc(slices.Clone(files), func(file *intake.File) bool { return !policy.Hides(file.TLP) })
 	for name, text := range h {
 		if len(marked) > 0 && review.Shows(text, marked) {
-			h[name] = "No longer shown, since some of it is now marked above show_tlp."
+			names = append(names, name)
 		}
 	}
+	return names
+}
+
+// Erase blanks the entries that show a value which has since been marked. It is for a refresh: a plan would print what it blanks.
+func (h History) Erase(policy intake.Policy, files []*intake.File) History {
+	for _, name := range h.marked(policy, files) {
+		h[name] = erasedNotice
+	}
 	return h
+}
+
+// Hide is Erase for a plan. It adds a notice, on which the earlier entries are forgotten when the state is next loaded.
+func (h History) Hide(policy intake.Policy, files []*intake.File) History {
+	if len(h.marked(policy, files)) > 0 {
+		h.Add(forgetNotice)
+	}
+	return h
+}
+
+// Current returns the entries from the last of Hide's notices on.
+func (h History) Current() History {
+	current := History{}
+	for _, name := range slices.Sorted(maps.Keys(h)) {
+		if h[name] == forgetNotice {
+			clear(current)
+		}
+		current[name] = h[name]
+	}
+	return current
 }
 
 // Value returns the attribute.
@@ -70,12 +103,17 @@ const (
 	mostEarlierLines = 1500
 )
 
-func (h History) isTooLong() bool {
-	lines := -strings.Count(h[h.latest()], "\n")
+func (h History) bounded() History {
+	h = h.Current()
+	latest := h.latest()
+	lines := -strings.Count(h[latest], "\n")
 	for _, text := range h {
 		lines += strings.Count(text, "\n")
 	}
-	return len(h) > mostEntries || lines > mostEarlierLines
+	if len(h) > mostEntries || lines > mostEarlierLines {
+		return History{latest: h[latest]}
+	}
+	return h
 }
 
 // WithBoundedReviews forgets old entries of `review` in these resource types, as Terraform loads their state.
@@ -95,9 +133,10 @@ func (s boundedReviews) UpgradeResourceState(
 	var state map[string]json.RawMessage
 	var history History
 	if slices.Contains(s.typeNames, req.TypeName) && req.RawState != nil &&
-		json.Unmarshal(req.RawState.JSON, &state) == nil && json.Unmarshal(state["review"], &history) == nil && history.isTooLong() {
+		json.Unmarshal(req.RawState.JSON, &state) == nil && json.Unmarshal(state["review"], &history) == nil &&
+		len(history.bounded()) < len(history) {
 		var err error
-		if state["review"], err = json.Marshal(History{history.latest(): history[history.latest()]}); err != nil {
+		if state["review"], err = json.Marshal(history.bounded()); err != nil {
 			return nil, err
 		}
 		if req.RawState.JSON, err = json.Marshal(state); err != nil {
