@@ -74,6 +74,30 @@ func TestAccAKeyThatOnlyMovesToAListIsNoChangeOnUpgrade(t *testing.T) {
 	releasedWorkspace(t, s, "state-v1-typed").Plan().Succeeds().NoWarnings()
 }
 
+func TestAccStateWithHeldBackValuesOpensWhole(t *testing.T) {
+	t.Parallel()
+	s := acctest.Start(t, sandbox.Options{Quirks: sandbox.Quirks{Keys: sandbox.KeysShownNever, UploadsUnlisted: true}})
+	w := releasedWorkspace(t, s, "state-v1-held")
+	same := []string{"-target=threatintel_collection_reports.same", "-target=threatintel_collection_stix.same"}
+	w.Plan(same...).Succeeds()
+	if text := w.Run("plan", "-refresh-only").Succeeds().Output; !strings.Contains(text, "No changes.") {
+		t.Errorf("the upgrade shows as drift:\n%s", text)
+	}
+
+	w.Apply().Succeeds().Warns("Values held back in now-held.txt", "1 personal, 1 private", "sent 2 of them").Hides("ann@")
+	if state := w.Read("terraform.tfstate"); strings.Contains(state, "ann@") || !strings.Contains(state, `"well_known"`) {
+		t.Errorf("the state holds an e-mail address, or held_back has no rule:\n%s", state)
+	}
+	w.Plan().Succeeds().NoWarnings()
+
+	w.Write("more_override.tf", `resource "threatintel_collection_reports" "now_held" { release = ["private"] }`)
+	w.Write("same.csv", w.Read("same.csv")+"192.0.2.9,\n")
+	w.Apply().Succeeds().NoWarnings()
+	if keys := s.Keys(sandbox.PrivateCollection); len(keys) != 1 || keys[0].Value != "192.0.2.9" || s.Count(http.MethodPost, "") != 1 {
+		t.Errorf("sent %v in %d writes; want only the new key", keys, s.Count(http.MethodPost, ""))
+	}
+}
+
 // releasedWorkspace holds a folder of testdata, with its state in place.
 func releasedWorkspace(t *testing.T, s *acctest.Service, folder string) *acctest.Workspace {
 	t.Helper()

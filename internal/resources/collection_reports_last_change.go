@@ -12,6 +12,7 @@ import (
 
 	"terraform-provider-threatintel/internal/indicator/keyledger"
 	"terraform-provider-threatintel/internal/intake"
+	"terraform-provider-threatintel/internal/resources/reading"
 )
 
 // lastChange is what the next review is measured from.

@@ -30,9 +30,11 @@ func wantInOrder(t *testing.T, text string, phrases ...string) {
 	}
 }
 
-func wantNoChange(w *acctest.Workspace) {
+// wantNoChange reads the text, since the exit code of -refresh-only in Terraform 1.11 depends on the order of sensitive attributes.
+func wantNoChange(t *testing.T, w *acctest.Workspace) {
+	t.Helper()
 	w.Plan().Succeeds().NoWarnings()
-	w.Plan("-refresh-only").Succeeds()
+	wantInOrder(t, w.Run("plan", "-refresh-only", "-no-color").Succeeds().Output, "No changes.")
 }
 
 func TestAccAPlanShowsOnlyTheChange(t *testing.T) {
@@ -51,7 +53,7 @@ func TestAccAPlanShowsOnlyTheChange(t *testing.T) {
 	plan := planText(t, w, 200).Hides("198.18.", "8.8.4.4")
 	wantInOrder(t, plan.Output, "New in new.txt: 126 keys", "line 104", "192.0.2.1", "SHA256:", "Held back in new.txt", "well_known", "8.8.8.8")
 	w.Apply().Succeeds()
-	wantNoChange(w)
+	wantNoChange(t, w)
 
 	w.Write("old.txt", "203.0.113.9\n"+addressList(2000)+"\n8.8.4.4\n")
 	wantInOrder(t, planText(t, w, 60).Hides("198.18.", "192.0.2.", "8.8.").Output, "New in old.txt: 1 key", "line 1", "203.0.113.9")
@@ -109,7 +111,7 @@ func TestAccTheClockMakesNoDiffAndBreaksNoApply(t *testing.T) {
 
 	rows["192.0.2.1"] = now.AddDate(-1, 0, 0)
 	w.Write("a.csv", expiring(rows))
-	wantNoChange(w)
+	wantNoChange(t, w)
 }
 
 func TestAccAFeedIsSilentOnAQuietNight(t *testing.T) {
@@ -143,7 +145,7 @@ func TestAccOldReviewsAreForgottenSilently(t *testing.T) {
 		w.Write("a.txt", strings.Join(sandbox.Addresses(fmt.Sprintf("198.18.%d.1", night*10), 900), "\n"))
 		w.Apply().Succeeds()
 	}
-	wantNoChange(w)
+	wantNoChange(t, w)
 
 	w.Write("a.txt", w.Read("a.txt")+"\n192.0.2.1\n")
 	wantInOrder(t, planText(t, w, 60).Hides("198.18.").Output, "change 00004", "192.0.2.1")
@@ -196,6 +198,6 @@ func TestAccAValueThatIsMarkedLaterIsNotPrintedAgain(t *testing.T) {
 
 	w.Write("main.tf", reports(private, `sources = ["a.txt"]`, `assume_tlp = "RED"`))
 	w.Run("apply", "-auto-approve").Succeeds().Hides("192.0.2.1")
-	wantNoChange(w)
+	wantNoChange(t, w)
 	w.Run("plan", "-destroy").Succeeds().Hides("192.0.2.1")
 }
