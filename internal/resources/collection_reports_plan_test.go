@@ -46,7 +46,7 @@ func TestAccAPlanShowsOnlyTheChange(t *testing.T) {
 
 	file := "Payloads\n"
 	for i := range 100 {
-		file += fmt.Sprintf("%x\n", sha256.Sum256([]byte{byte(i)}))
+		file += fmt.Sprintf("%x\n", sha256.Sum256(fmt.Append(nil, "sample ", i)))
 	}
 	file += "\nC2 servers\n" + strings.Join(sandbox.Addresses("192.0.2.1", 26), "\n") + "\n8.8.8.8\n"
 	w.Write("new.txt", file)
