@@ -42,7 +42,6 @@ func TestAccStateOfVersion1MeetsTheRulesForFiles(t *testing.T) {
 	w := releasedWorkspace(t, s, "state-v1-files")
 
 	w.Write("provider.tf", `provider "threatintel" { builtin_known_good = false }`)
-	w.Plan("-refresh=false", "-target=threatintel_collection_reports.marked").Succeeds()
 	w.Plan().Succeeds().Warns("TLP marking of marked.txt").Warns("TLP marking of marked.json")
 
 	w.Write("provider.tf", "")

@@ -29,8 +29,8 @@ type wantedKeys struct {
 	reviewed *reading.Result
 }
 
-// wanted reads the configuration's lists and files. last is nil for a new resource.
-func (r *collectionReports) wanted(m *reportsModel, last *lastChange, diags *diag.Diagnostics) *wantedKeys {
+// wanted reads the configuration's lists and files.
+func (r *collectionReports) wanted(m *reportsModel, last lastChange, diags *diag.Diagnostics) *wantedKeys {
 	reviewed := r.readForReview(m, last, diags)
 	w := &wantedKeys{Result: reviewed, reviewed: reviewed, readAt: time.Now().UTC()}
 	if !diags.HasError() && reviewed.ExpiredBy(w.readAt) {
@@ -39,12 +39,8 @@ func (r *collectionReports) wanted(m *reportsModel, last *lastChange, diags *dia
 	return w
 }
 
-func (r *collectionReports) readForReview(m *reportsModel, last *lastChange, diags *diag.Diagnostics) *reading.Result {
-	var changedAt time.Time
-	if last != nil {
-		changedAt = last.At
-	}
-	return m.Read(r.knownGood, reading.ReviewTime(changedAt), diags, m.lists()...)
+func (r *collectionReports) readForReview(m *reportsModel, last lastChange, diags *diag.Diagnostics) *reading.Result {
+	return m.Read(r.knownGood, reading.ReviewTime(last.At), diags, m.lists()...)
 }
 
 func (m *reportsModel) lists() []reading.List {

@@ -28,7 +28,7 @@ func (r *collectionReports) ValidateConfig(ctx context.Context, req resource.Val
 func (r *collectionReports) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
 	diags := &resp.Diagnostics
 	var plan, prior reportsModel
-	var last *lastChange
+	var last lastChange
 	ledger := keyledger.Ledger{}
 	if !req.State.Raw.IsNull() {
 		diags.Append(req.State.Get(ctx, &prior)...)
@@ -39,7 +39,7 @@ func (r *collectionReports) ModifyPlan(ctx context.Context, req resource.ModifyP
 	}
 	if !plan.CollectionID.Equal(prior.CollectionID) { // create, replace or destroy
 		warnOfKeysThatStay(prior.CollectionID, len(ledger), diags)
-		prior, ledger, last = reportsModel{}, keyledger.Ledger{}, nil
+		prior, ledger, last = reportsModel{}, keyledger.Ledger{}, lastChange{}
 	}
 	if req.Plan.Raw.IsNull() || diags.HasError() {
 		return

@@ -1,6 +1,7 @@
 package resources
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-threatintel/internal/indicator"
@@ -32,10 +34,10 @@ type keyChange struct {
 	dropped int
 }
 
-func compareKeys(read *reading.Result, prior *reportsModel, ledger keyledger.Ledger, last *lastChange) keyChange {
+func compareKeys(read *reading.Result, prior *reportsModel, ledger keyledger.Ledger, last lastChange) keyChange {
 	c := keyChange{read: read, ledger: ledger, added: ledger.Missing(read.Keys)}
 	c.dropped = len(ledger) - (len(read.Keys) - len(c.added)) - len(keysOf(read.Held, c.wasSent))
-	if last == nil {
+	if last.At.IsZero() {
 		last = firstLastChange(read, prior, ledger)
 	}
 	c.newlyHeld, c.lessHeld = last.compareHeld(read.Held)
@@ -44,13 +46,13 @@ func compareKeys(read *reading.Result, prior *reportsModel, ledger keyledger.Led
 }
 
 // firstLastChange stands in where none is recorded. If the keys are those of the state, nothing counts as newly held back.
-func firstLastChange(read *reading.Result, prior *reportsModel, ledger keyledger.Ledger) *lastChange {
-	lapsed := keysOf(read.Held, keyChange{ledger: ledger}.lapsed)
-	if len(ledger) > 0 && digestKeys(withKeys(read.Keys, lapsed)).Equal(prior.KeysSHA256) ||
-		!prior.KeysSHA256.IsNull() && digestKeys(read.Keys).Equal(prior.KeysSHA256) {
-		return newLastChange(time.Time{}, read.Held)
+func firstLastChange(read *reading.Result, prior *reportsModel, ledger keyledger.Ledger) lastChange {
+	at, lapsed := reading.ReviewTime(time.Time{}), keysOf(read.Held, keyChange{ledger: ledger}.lapsed)
+	if !prior.KeysSHA256.IsNull() &&
+		(digestKeys(read.Keys).Equal(prior.KeysSHA256) || digestKeys(withKeys(read.Keys, lapsed)).Equal(prior.KeysSHA256)) {
+		return newLastChange(at, read.Held)
 	}
-	return &lastChange{}
+	return lastChange{At: at}
 }
 
 func (c keyChange) isSent(key indicator.Key) bool {
@@ -176,5 +178,21 @@ func warnOfKeysThatStay(id types.String, count int, diags *diag.Diagnostics) {
 	if count > 0 {
 		diags.AddWarning("Dropped keys stay in collection "+id.ValueString(), fmt.Sprintf(
 			"The service cannot remove a key, so Terraform only forgets them, and they remain on the service. Number of them: %d.", count))
+	}
+}
+
+// refreshReview hides the values of a file that has been marked since the last change. A plan would print them as it removed them.
+// It also records what is held back, if no change has yet done so.
+func (r *collectionReports) refreshReview(ctx context.Context, state *reportsModel, ledger keyledger.Ledger, resp *resource.ReadResponse) {
+	last := lastChangeEntry.load(ctx, resp.Private, &resp.Diagnostics)
+	var problems diag.Diagnostics // The plan reports them.
+	read := r.readForReview(state, last, &problems)
+	if read.Policy.Hides(read.TLP) {
+		state.hideMarked(read)
+		state.Review = reading.HistoryOf(state.Review).Erase(read.Policy, read.Files).Value()
+		resp.Diagnostics.Append(resp.State.Set(ctx, state)...)
+	}
+	if last.At.IsZero() && !problems.HasError() && !read.Incomplete {
+		lastChangeEntry.save(ctx, resp.Private, firstLastChange(read, state, ledger), &resp.Diagnostics)
 	}
 }

@@ -161,12 +161,13 @@ func (m *publicationModel) setResults(prior *publicationModel, read *reading.Res
 	change := ledger.Compare(publish.Want(read.Batch), read.Policy.ValidAt)
 	held := heldBack(read, change)
 	history := reading.HistoryOf(prior.Review).Hide(read.Policy, read.Files)
-	if change.Len() == 0 && last.holdsBackJust(held) && keyCountsOf(change).Equal(prior.KeyCounts) {
+	newlyHeld, lessHeld := last.compareHeld(held)
+	if change.Len() == 0 && len(newlyHeld) == 0 && !lessHeld && keyCountsOf(change).Equal(prior.KeyCounts) {
 		m.Review, m.ChangeSHA256, m.Ledger = history.Value(), prior.ChangeSHA256, prior.Ledger
 		m.KeyCounts, m.HeldBackCounts = prior.KeyCounts, prior.HeldBackCounts
 		return
 	}
-	m.Review = history.Add(reviewOfPublication(change, read, last.newAmong(held), m.Limit())).Value()
+	m.Review = history.Add(reviewOfPublication(change, read, newlyHeld, m.Limit())).Value()
 	if m.ChangeSHA256 = types.StringValue(change.Digest()); !read.MayExpire() {
 		m.setCounts(change, held)
 	}

@@ -1,11 +1,8 @@
 package resources
 
 import (
-	"crypto/sha256"
 	"fmt"
-	"maps"
 	"slices"
-	"time"
 
 	"terraform-provider-threatintel/internal/indicator"
 	"terraform-provider-threatintel/internal/intake"
@@ -43,53 +40,4 @@ func hiddenIn(read *reading.Result) func(publish.Content) bool {
 func heldBack(read *reading.Result, change *publish.Change) []intake.Held {
 	published := publish.Keys(change.Published)
 	return slices.DeleteFunc(slices.Clone(read.Held), func(held intake.Held) bool { return indicator.Contains(published, held.Key) })
-}
-
-const lastChangeEntry privateEntry[lastChange] = "last_change"
-
-// lastChange is what the next review starts from.
-type lastChange struct {
-	At time.Time `json:"at"`
-	// Held has a fingerprint of each value that was held back, one after the other.
-	Held []byte `json:"held"`
-}
-
-type heldFingerprint [8]byte
-
-func fingerprintOfHeld(held intake.Held) heldFingerprint {
-	reason := held.Rule.Reason
-	if !held.ValidUntil.IsZero() { // The clock may change it to expired.
-		reason = ""
-	}
-	digest := sha256.Sum256([]byte(string(reason) + " " + held.Key.Value))
-	return heldFingerprint(digest[:])
-}
-
-func newLastChange(at time.Time, held []intake.Held) lastChange {
-	last := lastChange{At: at}
-	for _, each := range held {
-		fingerprint := fingerprintOfHeld(each)
-		last.Held = append(last.Held, fingerprint[:]...)
-	}
-	return last
-}
-
-func (c lastChange) heldSet() map[string]bool {
-	set := map[string]bool{}
-	for fingerprint := range slices.Chunk(c.Held, len(heldFingerprint{})) {
-		set[string(fingerprint)] = true
-	}
-	return set
-}
-
-func (c lastChange) holdsBackJust(held []intake.Held) bool {
-	return maps.Equal(c.heldSet(), newLastChange(c.At, held).heldSet())
-}
-
-func (c lastChange) newAmong(held []intake.Held) []intake.Held {
-	before := c.heldSet()
-	return slices.DeleteFunc(slices.Clone(held), func(each intake.Held) bool {
-		fingerprint := fingerprintOfHeld(each)
-		return before[string(fingerprint[:])]
-	})
 }
