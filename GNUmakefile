@@ -6,21 +6,26 @@ TESTARGS :=
 FUZZTIME := 30s
 VERSION :=
 ARGS :=
-export CLI VERSION
+BINDIR :=
+export CLI VERSION BINDIR
 
-.PHONY: help build install demo sandbox test testacc test-race test-smoke test-matrix test-live fuzz bench lint fmt docs docs-check
+.PHONY: help build install install-program demo sandbox test testacc test-race test-smoke test-matrix test-live fuzz bench lint fmt docs docs-check
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 	@echo
 	@echo "CLI chooses Terraform or OpenTofu: terraform, tofu, terraform@1.5.7, tofu@1.11.5 or a path."
 	@echo "The default is the one on PATH. One that is missing is fetched into .tools."
 
-build: ## Build the provider into bin/
-	go build -o bin/ .
+build: ## Build the provider and the program threatintel into bin/
+	go build -o bin/ . ./cmd/threatintel
 
-install: ## Install the provider into ~/.terraform.d/plugins (VERSION)
+install: ## Install the provider into ~/.terraform.d/plugins, and the program too (VERSION, BINDIR)
 	@scripts/install.sh
+	@scripts/install-program.sh
+
+install-program: ## Install only the program threatintel, by default into ~/go/bin (BINDIR)
+	@scripts/install-program.sh
 
 demo: ## Apply examples/demo against the sandbox (CLI)
 	@scripts/demo.sh

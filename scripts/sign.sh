@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Usage: sign.sh FILE SIGNATURE
-# Signs a release's checksums with the key GPG_FINGERPRINT, if one is named. Registries want a binary signature.
+# Signs a file of a release with the key GPG_FINGERPRINT, if one is named. Registries want a binary signature.
 set -euo pipefail
 
 if [ -z "${GPG_FINGERPRINT:-}" ]; then

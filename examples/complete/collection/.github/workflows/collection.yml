@@ -1,4 +1,4 @@
-# Plans on a pull request, and applies that very plan on merge.
+# Checks the files and plans on a pull request, and applies that very plan on merge.
 name: Collection
 
 on:
@@ -18,6 +18,52 @@ concurrency:
   cancel-in-progress: false
 
 jobs:
+  # This gets no secret and runs none of the pull request's code, so forks are checked too.
+  check:
+    if: github.event_name == 'pull_request'
+    runs-on: ubuntu-latest
+    timeout-minutes: 10
+    env:
+      # A fork's run may not be given the repository's variables. If you take forks, write these two out here.
+      PROVIDER_REPOSITORY: ${{ vars.PROVIDER_REPOSITORY }}
+      PROVIDER_REF: ${{ vars.PROVIDER_REF }}
+    steps:
+      - name: Require the provider's source
+        run: ': "${PROVIDER_REPOSITORY:?}" "${PROVIDER_REF:?}"'
+      - uses: actions/checkout@v7
+        with:
+          repository: ${{ env.PROVIDER_REPOSITORY }}
+          ref: ${{ env.PROVIDER_REF }}
+          path: provider
+          persist-credentials: false
+      - uses: actions/setup-go@v7
+        with:
+          go-version-file: provider/go.mod
+          cache-dependency-path: provider/go.sum
+      - run: make -C provider install-program BINDIR="$RUNNER_TEMP"
+
+      - uses: actions/checkout@v7
+        with:
+          path: change
+          fetch-depth: 2 # The merge's first parent is the base branch.
+          persist-credentials: false
+      - name: Check the files
+        working-directory: change
+        shell: bash
+        run: |
+          review=$RUNNER_TEMP/review.txt
+          status=0
+          # Every file must be usable. The review shows only those that the pull request adds or changes.
+          "$RUNNER_TEMP/threatintel" check intel >/dev/null 2>"$review" || status=$?
+          mapfile -d '' changed < <(git diff -z --name-only --no-renames --diff-filter=d HEAD^ HEAD -- intel ':!*/.*')
+          if [ "$status" = 0 ] && [ "${#changed[@]}" -gt 0 ]; then
+            "$RUNNER_TEMP/threatintel" check -review-limit 2000 -- "${changed[@]}" >"$review" 2>&1 || status=$?
+          fi
+          # Indented lines are plain text in Markdown, whatever a file says. In the log, a line could be taken for a command.
+          { printf '## Indicator files\n\n'; head -c 500000 "$review" | sed 's/^/    /'; } >>"$GITHUB_STEP_SUMMARY"
+          echo "The review is in this job's summary."
+          exit "$status"
+
   terraform:
     # A fork gets no secrets, and its code must never run with them.
     if: github.event_name != 'pull_request' || github.event.pull_request.head.repo.full_name == github.repository
@@ -69,7 +115,7 @@ jobs:
         shell: bash # for pipefail
         run: |
           terraform plan -no-color -lock-timeout=10m -out=tfplan | tee plan.txt
-          { echo '~~~~'; head -c 500000 plan.txt; echo '~~~~'; } >>"$GITHUB_STEP_SUMMARY"
+          head -c 500000 plan.txt | tr -d '\r' | sed 's/^/    /' >>"$GITHUB_STEP_SUMMARY"
           # A plan holds the state in clear, and every reader of the repository can download an artifact.
           gpg --batch --symmetric --passphrase-fd 0 --output tfplan.gpg tfplan <<<"${PLAN_PASSPHRASE:?}"
       - uses: actions/upload-artifact@v7

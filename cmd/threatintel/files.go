@@ -1,0 +1,104 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"terraform-provider-threatintel/internal/indicator/knowngood"
+	"terraform-provider-threatintel/internal/intake"
+)
+
+// input is a file to read.
+type input struct {
+	path  string
+	prose bool
+	// inFolder says that only its folder was named.
+	inFolder bool
+}
+
+// inputs lists each file once: those of the paths, and then those of -text-sources. One that is among both is read as prose.
+func (o options) inputs(out *terminal, paths []string) []input {
+	seen := map[string]bool{}
+	expand := func(paths []string, prose bool) (inputs []input) {
+		for _, path := range paths {
+			for _, name := range filesAt(out, path) {
+				if clean := filepath.Clean(name); !seen[clean] {
+					seen[clean], inputs = true, append(inputs, input{name, prose, name != path})
+				}
+			}
+		}
+		return inputs
+	}
+	prose := expand(o.textSources, true)
+	return append(expand(paths, false), prose...)
+}
+
+// filesAt gives all of a folder's files but the hidden ones, so that one with an odd name is read or refused, never passed over.
+func filesAt(out *terminal, path string) (names []string) {
+	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+		return []string{path} // Loading it tells what is wrong.
+	}
+	// With a separator at its end, a link to a folder is walked too.
+	root := path + string(filepath.Separator)
+	_ = filepath.WalkDir(root, func(name string, entry fs.DirEntry, err error) error { // Errors are reported here.
+		switch isHidden := name != root && strings.HasPrefix(filepath.Base(name), "."); {
+		case err != nil:
+			out.fail("cannot read "+name, err.Error())
+		case isHidden && entry.IsDir():
+			return fs.SkipDir
+		case !isHidden && !entry.IsDir():
+			names = append(names, name)
+		}
+		return nil
+	})
+	return names
+}
+
+func (in input) read(policy intake.Policy) (*intake.File, error) {
+	data, err := intake.Load(in.path)
+	if err != nil {
+		return nil, err
+	}
+	file, err := policy.Read(intake.Source{Name: in.path, Data: data, Prose: in.prose})
+	if errors.Is(err, intake.ErrBadValues) {
+		err = fmt.Errorf("%w, or add -hold-bad-values to hold them back. If the file is prose, give it with -text-sources", err)
+	}
+	return file, err
+}
+
+// fullPolicy adds the known-good values. A review without all of them would be wrong, so it reports whether they could be read.
+func (o options) fullPolicy(out *terminal) (policy intake.Policy, ok bool) {
+	builder := knowngood.NewBuilder()
+	for _, entry := range o.knownGood {
+		builder.Add(entry, "-known-good")
+	}
+	for _, name := range o.knownGoodFiles {
+		var contents knowngood.Contents
+		data, err := intake.Load(name)
+		if err == nil {
+			contents, err = builder.AddFile(name, data)
+		}
+		switch {
+		case err != nil:
+			out.fail("cannot use "+name+" in -known-good-files", err.Error())
+		case contents.Entries == 0:
+			out.warn("No known-good values in "+name, "The file protects nothing. Check that it is the right one, and whole.")
+		case contents.Skipped > 0:
+			out.warn(fmt.Sprintf("Entries of %s that are skipped: %d", name, contents.Skipped), errors.Join(contents.SkipReasons...).Error())
+		}
+	}
+	o.policy.KnownGood = builder.Set(o.builtinKnownGood)
+	return o.policy, !out.failed
+}
+
+func combine(out *terminal, policy intake.Policy, files []*intake.File) *intake.Batch {
+	batch, err := policy.Combine(files...)
+	if err != nil {
+		out.fail("cannot use -columns", err.Error())
+	}
+	return batch
+}
