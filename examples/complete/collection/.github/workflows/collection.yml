@@ -18,7 +18,7 @@ concurrency:
   cancel-in-progress: false
 
 jobs:
-  # This gets no secret and runs none of the pull request's code, so forks are checked too.
+  # This needs no secret, so forks are checked too.
   check:
     if: github.event_name == 'pull_request'
     runs-on: ubuntu-latest
@@ -40,7 +40,10 @@ jobs:
         with:
           go-version-file: provider/go.mod
           cache-dependency-path: provider/go.sum
-      - run: make -C provider install-program BINDIR="$RUNNER_TEMP"
+      - name: Install threatintel
+        run: |
+          make -C provider install-program BINDIR="$RUNNER_TEMP/bin"
+          echo "$RUNNER_TEMP/bin" >>"$GITHUB_PATH"
 
       - uses: actions/checkout@v7
         with:
@@ -54,10 +57,11 @@ jobs:
           review=$RUNNER_TEMP/review.txt
           status=0
           # Every file must be usable. The review shows only those that the pull request adds or changes.
-          "$RUNNER_TEMP/threatintel" check intel >/dev/null 2>"$review" || status=$?
-          mapfile -d '' changed < <(git diff -z --name-only --no-renames --diff-filter=d HEAD^ HEAD -- intel ':!*/.*')
+          threatintel check intel >/dev/null 2>"$review" || status=$?
+          git diff -z --name-only --no-renames --diff-filter=d HEAD^ HEAD -- intel ':!*/.*' >"$RUNNER_TEMP/changed"
+          mapfile -d '' changed <"$RUNNER_TEMP/changed"
           if [ "$status" = 0 ] && [ "${#changed[@]}" -gt 0 ]; then
-            "$RUNNER_TEMP/threatintel" check -review-limit 2000 -- "${changed[@]}" >"$review" 2>&1 || status=$?
+            threatintel check -review-limit 2000 -- "${changed[@]}" >"$review" 2>&1 || status=$?
           fi
           # Indented lines are plain text in Markdown, whatever a file says. In the log, a line could be taken for a command.
           { printf '## Indicator files\n\n'; head -c 500000 "$review" | sed 's/^/    /'; } >>"$GITHUB_STEP_SUMMARY"
