@@ -1,65 +1,134 @@
 package intake
 
 import (
-	"terraform-provider-threatintel/internal/base/jsonwalk"
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"path"
+
 	"terraform-provider-threatintel/internal/base/textcode"
+	"terraform-provider-threatintel/internal/indicator"
 	"terraform-provider-threatintel/internal/indicator/tlp"
-	"terraform-provider-threatintel/internal/intake/finding"
+	"terraform-provider-threatintel/internal/intake/format/archive"
+	"terraform-provider-threatintel/internal/intake/format/jsontable"
+	"terraform-provider-threatintel/internal/intake/format/mail"
 	"terraform-provider-threatintel/internal/intake/format/misp"
 	"terraform-provider-threatintel/internal/intake/format/openioc"
 	"terraform-provider-threatintel/internal/intake/format/stix"
-	"terraform-provider-threatintel/internal/intake/indicatorfile"
+	"terraform-provider-threatintel/internal/intake/format/text"
 	"terraform-provider-threatintel/internal/intake/record"
 )
 
-// readTyped returns no document for a source in another format than STIX, MISP or OpenIOC.
-func readTyped(source Source) (*record.Document, error) {
-	if len(source.Data) > record.MaxSize {
-		return nil, record.ErrTooLarge
-	}
-	data, text := source.Data, textcode.Decode(source.Data)
-	if source.IsText && !jsonwalk.Starts(text) { // A byte-order mark outweighs what an XML declaration says.
-		data = append([]byte(textcode.ByteOrderMark), text...)
-	}
-	switch {
-	case source.STIXOnly, stix.Recognise(text):
-		return stix.Parse(data)
-	case misp.Recognise(text):
-		return misp.Parse(data)
-	case openioc.Recognise(text):
-		return openioc.Parse(data)
-	}
-	return nil, nil
+// maxNesting is how deeply archives and e-mails may stand inside one another.
+const maxNesting = 3
+
+// unpacker reads a source and the files inside it.
+type unpacker struct {
+	Source
+	columns []string
+	parts   []*part
+	// size counts the bytes of all the files inside it.
+	size int
 }
 
-// readParts returns a source's documents, and the marking that covers them all.
+// readParts returns a source's documents, of which there is at least one, and the marking that covers them all.
 func (p Policy) readParts(source Source) ([]*part, tlp.Level, error) {
-	if document, err := readTyped(source); document != nil || err != nil {
-		return []*part{{Document: document, name: source.Name}}, max(source.Marking, tlp.Scan(source.Name)), err
+	if len(source.Data) > record.MaxSize {
+		return nil, 0, record.ErrTooLarge
 	}
-	var found finding.Document
-	var err error
-	switch {
-	case source.IsText:
-		found, err = indicatorfile.ParseText(string(source.Data))
+	u := unpacker{Source: source, columns: p.Columns}
+	if text := textcode.Decode(source.Data); source.IsText && bytes.Contains(text[:min(len(text), 100)], []byte("<?xml")) {
+		u.Data = append([]byte(textcode.ByteOrderMark), text...) // The mark outweighs what the declaration says.
+	}
+	if err := u.read(record.Part{Data: u.Data, Prose: source.Prose}, 0); err != nil {
+		return nil, 0, err
+	}
+	if len(u.parts) == 0 {
+		return nil, 0, errors.New("it holds no file")
+	}
+	return u.parts, max(u.Marking, tlp.Scan(source.Name)), nil
+}
+
+// read tells a file's format from its content. The first that recognises it reads it.
+func (u *unpacker) read(file record.Part, depth int) (err error) {
+	var document *record.Document
+	switch decoded := textcode.Decode(file.Data); {
+	case u.STIXOnly:
+		document, err = stix.Parse(file.Data)
+	case archive.Recognise(file.Data):
+		return u.readArchive(file, depth)
+	case isBinary(file.Data, decoded):
+		err = refuseBinary(file.Data, decoded)
+	case stix.Recognise(decoded):
+		document, err = stix.Parse(file.Data)
+	case misp.Recognise(decoded):
+		document, err = misp.Parse(file.Data)
+	case openioc.Recognise(decoded):
+		document, err = openioc.Parse(file.Data)
+	case file.Prose && file.Line == 0 && mail.Recognise(decoded):
+		return u.readMail(file, decoded, depth)
+	case file.Prose:
+		document = text.ParseProse(decoded, file.HTML, max(file.Line, 1))
+	case jsontable.Recognise(decoded):
+		document, err = jsontable.Parse(decoded, u.columns)
 	default:
-		found, err = indicatorfile.Parse(source.Data, indicatorfile.Options{Columns: p.Columns, Prose: source.Prose})
+		if err = refuseOthers(file.Data, decoded); err == nil {
+			document, err = text.Parse(decoded, u.columns)
+		}
 	}
-	document := &record.Document{Format: found.Format, Version: found.Version, TLP: found.TLP, Strict: found.Strict, Notes: found.Notes}
-	document.FlagSet = found.UsesDetectionFlag
-	for _, old := range found.Values {
-		value, context := record.Value{Key: old.Key, Facts: record.InTable}, record.Context{ValidUntil: old.ValidUntil()}
-		for bit, fact := range []record.Facts{record.FlagOff, record.Allowed, record.Cited, record.Withdrawn, record.Aside, record.OtherKind, record.NearMiss} {
-			value.Facts |= fact.If(old.Context&(1<<bit) != 0)
-		}
-		if old.Detail != nil {
-			value.Refusal, context.Place = old.Detail.Refusal, old.Detail.Place
-		}
-		if block := (Held{Record: record.Record{Key: old.Key, Facts: record.Block}}); !old.IsKey() && block.Blocks() != nil {
-			value.Facts = value.Facts&^record.OtherKind | record.Block
-		}
-		document.HasFlag = document.HasFlag || value.Facts.Has(record.FlagOff)
-		document.Add(int(old.Line), value, context)
+	if err == nil {
+		u.parts = append(u.parts, &part{Document: document, name: u.Name, inner: file.Name})
 	}
-	return []*part{{Document: document, name: source.Name}}, max(source.Marking, tlp.Scan(source.Name)), err
+	return err
+}
+
+// errTooDeep and record.ErrTooLarge end the reading of a source, even inside an attachment.
+var errTooDeep = fmt.Errorf("it has archives or e-mails nested more than %d deep; unpack it", maxNesting)
+
+// readInner reads a file inside another, whose name and limit it shares.
+func (u *unpacker) readInner(outer, inner record.Part, depth int) error {
+	u.Marking, inner.Name = max(u.Marking, tlp.Scan(inner.Name)), path.Join(outer.Name, inner.Name)
+	if u.size += len(inner.Data); u.size > record.MaxSize {
+		return fmt.Errorf("unpacked, it is %w", record.ErrTooLarge)
+	} else if depth == maxNesting {
+		return errTooDeep
+	}
+	return u.read(inner, depth+1)
+}
+
+func (u *unpacker) readArchive(file record.Part, depth int) error {
+	files, err := archive.Unpack(file.Data)
+	for i := 0; i < len(files) && err == nil; i++ {
+		files[i].Prose = files[i].Prose || file.Prose
+		if err = u.readInner(file, files[i], depth); err != nil {
+			err = fmt.Errorf("in %s, %w", indicator.Quote(cmp.Or(files[i].Name, "its content")), err)
+		}
+	}
+	return err
+}
+
+// readMail reads each attachment as the file that it is, or else as prose. Nobody can correct an e-mail, so nothing in it is an error.
+func (u *unpacker) readMail(file record.Part, decoded []byte, depth int) error {
+	files, marking, err := mail.Parts(string(decoded))
+	if err != nil {
+		return err
+	}
+	first := len(u.parts)
+	for _, inner := range files {
+		if err = u.readInner(file, inner, depth); err != nil && !inner.Prose {
+			inner.Prose = true
+			err = u.readInner(file, inner, depth)
+		}
+		if errors.Is(err, record.ErrTooLarge) || errors.Is(err, errTooDeep) {
+			return err
+		} else if err != nil { // The first part is the subject, which is always read.
+			u.parts[first].Notes = append(u.parts[first].Notes, "An attachment that is not text was not read. Save its text, and name that too.")
+		}
+	}
+	for _, each := range u.parts[first:] {
+		each.Strict = false
+	}
+	u.Marking = max(u.Marking, marking)
+	return nil
 }

@@ -83,14 +83,16 @@ func (p Policy) Hides(marking tlp.Level) bool { return marking.Above(max(p.ShowT
 
 // Read reads a source of any format. Its errors show no value that is marked.
 func (p Policy) Read(source Source) (*File, error) {
-	return p.readOnce(source, func() (*File, error) {
-		parts, marking, err := p.readParts(source)
-		if err != nil {
-			return nil, err
-		}
-		file := p.decide(source.Name, marking, parts)
-		return file, p.refuseBadValues(file, parts)
-	})
+	return p.readOnce(source, func() (*File, error) { return p.read(source) })
+}
+
+func (p Policy) read(source Source) (*File, error) {
+	parts, marking, err := p.readParts(source)
+	if err != nil {
+		return nil, err
+	}
+	file := p.decide(source.Name, marking, parts)
+	return file, p.refuseBadValues(file, parts)
 }
 
 // Listed takes the keys of a list in the configuration, or of a feed that is no file. The Line of each is its index plus one.

@@ -106,7 +106,7 @@ var Rules = []Rule{
 		when: func(s *subject) bool {
 			// A heading such as "Analysis" is no reason to take a bare domain for a link.
 			isLink := s.kind == "url" || s.kind == "domain" && s.label.Has(vocabulary.Reference)
-			return s.has(record.Cited) || isLink && s.isPlain() && !s.part.isTyped() && s.isCalledOnly(vocabulary.Reference)
+			return s.has(record.Cited) || isLink && s.isPlain() && s.isCalledReference()
 		},
 		Takes:  of("References\nhttps://example.org/a", "Source: https://example.org/a", "type,value\nlink,https://example.org/a"),
 		Leaves: of("References\nhxxps://example[.]net/a", "Download link: https://example.net/a"),
@@ -167,10 +167,18 @@ var Rules = []Rule{
 		when: func(s *subject) bool { return s.has(record.Odd) || s.kind == "url" },
 		value: func(s *subject, key indicator.Key) bool {
 			path, _, _ := strings.Cut(key.Value, "?") // An exploit's query has such characters on purpose.
-			return s.has(record.Odd) || strings.ContainsAny(path, `\"’”`)
+			return s.has(record.Odd) || strings.ContainsAny(path, `\"'’”`)
 		},
 		Takes:  of("example[,]com", "https://example.net/<id>/a", "bad。example。net", "bad dot example dot net", `https://example.net/a\b.exe`),
 		Leaves: of("example[.]com", "https://example.net/a(1).zip"),
+	},
+	{
+		ID: "aside", Reason: Doubtful, Why: "stands beside the indicators: in another column, a title, free text, a rule or a link's target",
+		when: func(s *subject) bool {
+			return s.has(record.Aside|record.InTitle|record.InRule) || s.has(record.LinkTarget) && !s.has(record.Defanged)
+		},
+		Takes:  of("ip,seen at\n192.0.2.1,a.example", "192.0.2.1\nrule a {\n$s = \"a.example\"\n}", "[a[.]example](https://example.org/a)"),
+		Leaves: of("ip,domain\n192.0.2.1,a.example"),
 	},
 	{
 		ID: "in_sentence", Reason: Doubtful, Why: "stands in a sentence, and nothing says that it is an indicator",
@@ -183,14 +191,6 @@ var Rules = []Rule{
 		},
 		Takes:  of("192.0.2.1\nIt first asks www.example.org for the time.", "==> prose\nwww.example.org"),
 		Leaves: of("C2: a.example", "==> prose\nIt then contacts a[.]example for tasks."),
-	},
-	{
-		ID: "aside", Reason: Doubtful, Why: "stands beside the indicators: in another column, a title, free text, a rule or a link's target",
-		when: func(s *subject) bool {
-			return s.has(record.Aside|record.InTitle|record.InRule) || s.has(record.LinkTarget) && !s.has(record.Defanged)
-		},
-		Takes:  of("ip,seen at\n192.0.2.1,a.example", "192.0.2.1\nrule a {\n$s = \"a.example\"\n}", "[a[.]example](https://example.org/a)"),
-		Leaves: of("ip,domain\n192.0.2.1,a.example"),
 	},
 	{
 		ID: "real_entry", Reason: Doubtful, Why: "is given a real address by a hosts file or a DNS filter, and so is not blocked",

@@ -10,9 +10,6 @@ import (
 	"terraform-provider-threatintel/internal/intake/vocabulary"
 )
 
-// maxHeadingWords is the most words in a heading that says what kind of thing the values below it are.
-const maxHeadingWords = 5
-
 // subject is what a rule sees of a value, apart from its text.
 type subject struct {
 	situation
@@ -21,7 +18,7 @@ type subject struct {
 	part  *part
 
 	label, kindName, remark *phrase
-	// headings are nearest first, up to the first that plainly announces a threat.
+	// headings are nearest first.
 	headings []*phrase
 	tags     []*phrase
 	phrases  map[string]*phrase
@@ -45,10 +42,7 @@ func (s *subject) read(context *record.Context) {
 	}
 	for _, lines := range [...]string{context.Heading, context.Above} {
 		for text := range strings.Lines(lines) {
-			heading := s.phrase(strings.TrimSpace(text))
-			if s.headings = append(s.headings, heading); heading.Has(vocabulary.Threat) && !heading.Has(vocabulary.Generic) {
-				return
-			}
+			s.headings = append(s.headings, s.phrase(strings.TrimSpace(text)))
 		}
 	}
 }
@@ -74,12 +68,19 @@ func (s *subject) isHash() bool    { return s.kind == "md5" || s.kind == "sha1" 
 // isPlain reports whether the value is an address or a name that is not defanged. Nobody writes any other kind in passing.
 func (s *subject) isPlain() bool { return !s.isHash() && s.kind != "cve" && !s.has(record.Defanged) }
 
-// isCalled reports whether the value's label or type passes the test, or else a heading that those do not overrule.
+// isCalled reports whether the value's label or type passes the test, or a heading does that no nearer words overrule.
 func (s *subject) isCalled(test func(*phrase) bool, overruledBy vocabulary.Topic) bool {
 	if test(s.label) || test(s.kindName) {
 		return true
 	}
-	return !s.label.Has(overruledBy) && !s.kindName.Has(overruledBy) && slices.ContainsFunc(s.headings, test)
+	overruled := s.label.Has(overruledBy) && (!s.has(record.InTable) || !s.label.Has(vocabulary.Generic)) || s.kindName.Has(overruledBy)
+	for _, heading := range s.headings {
+		if !overruled && test(heading) {
+			return true
+		}
+		overruled = overruled || heading.Has(overruledBy) && heading.Words <= vocabulary.MaxHeadingWords
+	}
+	return false
 }
 
 func (s *subject) isCalledHarmless() bool {
@@ -92,7 +93,7 @@ func (s *subject) isCalledFingerprint() bool {
 	const file = vocabulary.File | vocabulary.Threat
 	named := func(p *phrase) bool {
 		return p.notFile && !strings.HasSuffix(p.text, ".") ||
-			p.Has(vocabulary.Fingerprint) && !p.Has(file) && p.Words <= maxHeadingWords && (p.Unknown == 0 || p == s.label && p.Has(vocabulary.Hash))
+			p.Has(vocabulary.Fingerprint) && !p.Has(file) && p.Words <= vocabulary.MaxHeadingWords && (p.Unknown == 0 || p == s.label && p.Has(vocabulary.Hash))
 	}
 	isOtherKind := s.label.Has(vocabulary.OtherKind) && s.label.Unknown == 0 && !s.label.Has(file|vocabulary.Types)
 	if !s.has(record.InTable) && (isOtherKind && !s.has(record.InSentence) || vocabulary.NamesSecret(s.Label)) {
@@ -114,9 +115,14 @@ func (s *subject) isCalledOnly(topic vocabulary.Topic) bool {
 func (s *subject) isCalledVictim() bool {
 	named := func(p *phrase) bool {
 		return p != s.label && p.Has(vocabulary.Victim) && p.Has(vocabulary.Types) && !p.Has(vocabulary.Threat) &&
-			p.Words <= 2*maxHeadingWords
+			p.Words <= 2*vocabulary.MaxHeadingWords
 	}
 	return !s.part.isTyped() && (s.isCalledOnly(vocabulary.Victim|vocabulary.Bystander) || s.isCalled(named, vocabulary.Threat))
+}
+
+func (s *subject) isCalledReference() bool {
+	leadsToLink := s.Label == "" && len(s.headings) > 0 && vocabulary.LeadsToLink(s.headings[0].text, s.headings[0].Meaning)
+	return !s.part.isTyped() && (leadsToLink && !s.has(record.InSentence) || s.isCalledOnly(vocabulary.Reference))
 }
 
 // isAnnounced reports whether a label, or else the nearest heading, says that the value is an indicator.
@@ -125,7 +131,9 @@ func (s *subject) isAnnounced() bool {
 }
 
 // isTyped reports whether the format gives each value's kind in its structure. Its titles and descriptions are sentences.
-func (p *part) isTyped() bool { return !p.Strict && p.Format != "text" }
+func (p *part) isTyped() bool {
+	return strings.HasPrefix(p.Format, "stix") || p.Format == "misp" || p.Format == "openioc"
+}
 
 // knownGood remembers its last answer, since two rules ask about each value.
 func (s *subject) knownGood(key indicator.Key) knowngood.Origin {

@@ -12,6 +12,9 @@ var (
 	articleLink = regexp.MustCompile(`(?i)^https?://((blogs?|research|news)\.[^/]+/.|` +
 		`.*/(blogs?|research|advisor(y|ies)|reports?|status)/.|[^?]*/((\w+-){4,}|20\d\d/\d\d/(\d\d/)?(\w+-){2,})\w+(/|\.html)?$)`)
 
+	credits    = regexp.MustCompile(`(?i)^\W*(thanks|credits?|references?|see|read|based on|reported by|for more)\b.*:$`)
+	unfinished = regexp.MustCompile(` (at|on|in|see|see the|here:?)$`)
+
 	// linkWrappers are the mail gateways that rewrite every link, with the recipient's own token in the new one.
 	linkWrappers = strings.Fields(`safelinks.protection.outlook.com safelinks.protection.office365.us urldefense.com urldefense.us
 		urldefense.proofpoint.com mimecast.com mimecastprotect.com linkprotect.cudasvc.com secure-web.cisco.com clicktime.symantec.com
@@ -32,4 +35,11 @@ func IsWrappedLink(key indicator.Key) bool {
 		}
 	}
 	return false
+}
+
+// LeadsToLink reports whether text is a sentence that a link on the next line ends, as "The paper is at" and "Thanks to Acme:" are.
+func LeadsToLink(text string, meaning Meaning) bool {
+	isLong := meaning.Words > MaxHeadingWords
+	return !meaning.Has(Types|Threat) && (credits.MatchString(text) || isLong && meaning.Has(Reference) && strings.HasSuffix(text, ":")) ||
+		meaning.Words > 2 && !meaning.Has(Host) && (isLong || !meaning.Has(Threat)) && unfinished.MatchString(text)
 }

@@ -8,8 +8,12 @@ import (
 	"terraform-provider-threatintel/internal/indicator"
 )
 
-// MaxLabelSize keeps a long text from being taken apart as a label.
-const MaxLabelSize = 200
+const (
+	// MaxLabelSize keeps a long text from being taken apart as a label.
+	MaxLabelSize = 200
+	// MaxHeadingWords is the most words in a heading that says what kind of thing the values below it are.
+	MaxHeadingWords = 5
+)
 
 var algorithmName = regexp.MustCompile(`md5|sha(2?256|1)`)
 

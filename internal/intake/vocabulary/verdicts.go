@@ -20,7 +20,7 @@ var (
 	// A legitimate site or file that was tampered with is an indicator.
 	tampered = regexp.MustCompile(`(?i)compromis|hack|hijack|trojan|backdoored|infected|patched|modified|look(s|ing|.?alike)|` +
 		`^false-positive:(risk|confirmed="?false)`)
-	harmlessName = regexp.MustCompile(`(?i)(^|[^a-z])(` + harmless + `|do.?not.?block)([^a-z]|$)`)
+	harmlessName = regexp.MustCompile(`(?i)(^|[^a-z])(false.?positive(s|\.|$)|known.?good|(allow|white).?list|do.?not.?block)`)
 	// harmlessSigns spare most text the regular expressions.
 	harmlessSigns = strings.Fields("benign legit clean harmless malicious false good list block exclu not allow permit safe trusted fp")
 
@@ -31,7 +31,8 @@ var (
 	// aboutFile matches a file's name, what a file does with a certificate or the like, and a response team such as US-CERT.
 	aboutFile = regexp.MustCompile(`\w\.[a-zA-Z]\w*\W*$|\b([A-Z]{2}-|ICS[ -])CERT\W*$|` +
 		`(?i:\b(us|dropp?|creat|steal|contain|install|add|check|embed|abus|spoof)(e?s|ing)\b|\bhas\b|file fingerprint)`)
-	notFileSigns = strings.Fields("hash cert print ja3 ja4 jarm hassh 509 serial mutex key tls ssl section signer icon banner")
+	notFileSigns     = strings.Fields("hash cert print ja3 ja4 jarm hassh 509 serial mutex key tls ssl section signer icon banner cn=")
+	certificateField = regexp.MustCompile(`(?i)^\W*(subject|issuer)\W.*\bCN=`)
 	// fingerprintName leaves out "cert", which in a file's name is more often a response team.
 	fingerprintName = regexp.MustCompile(`(?i)(^|[^a-z])(certs|(certificate|thumbprint|ja3|jarm|hassh)s?|imphash(es)?)([^a-z]|$)`)
 )
@@ -47,7 +48,11 @@ func SaysHarmless(text string) bool {
 }
 
 // NamesHarmless reports whether the name of a file or folder is like "false-positives" or "allowlist".
-func NamesHarmless(name string) bool { return harmlessName.MatchString(name) }
+func NamesHarmless(name string) bool {
+	stem, _, _ := strings.Cut(name, ".")
+	words := strings.Join(Split(stem), " ")
+	return harmlessName.MatchString(name) || Read(words).Unknown == 1 && SaysHarmless(words) // as "benign_hashes" does
+}
 
 // NamesFingerprints reports whether the name of a file speaks of certificates or the like.
 func NamesFingerprints(name string) bool { return fingerprintName.MatchString(name) }
@@ -61,6 +66,9 @@ func SaysNotFile(text string) bool {
 	if len(text) > MaxLabelSize || !containsAny(text, notFileSigns) {
 		return false
 	}
+	if certificateField.MatchString(text) {
+		return true
+	}
 	for _, clause := range subjectEnd.Split(text, -1) {
 		if aboutFile.MatchString(clause) {
 			return false
@@ -68,7 +76,8 @@ func SaysNotFile(text string) bool {
 		words := Split(clause)
 		for i, word := range slices.Backward(words) {
 			switch {
-			case notFiles[word], i > 0 && notFiles[words[i-1]+word], hashedThings[word] && (i+1 < len(words) || word == "sections"):
+			case notFiles[word], i > 0 && notFiles[words[i-1]+word], hashedThings[word] && i+1 < len(words),
+				word == "sections" && (i == 0 || words[i-1] == "pe"):
 				return true
 			case topics[word]&(Hash|Filler) == 0 && strings.Trim(word, "0123456789") != "" && !aboutWords[word]:
 				return false
@@ -87,6 +96,11 @@ func NamesSecret(label string) bool {
 // IsYes reads a flag such as to_ids, in the spellings of exports and spreadsheets.
 func IsYes(flag string) bool {
 	return slices.Contains([]string{"1", "true", "yes", "y", "x"}, strings.ToLower(strings.TrimSpace(flag)))
+}
+
+// IsNo is IsYes for a flag that is plainly not set.
+func IsNo(flag string) bool {
+	return slices.Contains([]string{"0", "false", "no", "n"}, strings.ToLower(strings.TrimSpace(flag)))
 }
 
 func containsAny(text string, signs []string) bool {

@@ -47,7 +47,7 @@ var topics = index(map[Topic]string{
 		"issuer signer nonce salt secret bearer sessionid sessid phpsessid jsessionid",
 	Reference: "reference ref source link permalink report blog blogpost article writeup advisory analysis sandbox virustotal vt tweet " +
 		"credit author homepage contact seealso readmore furtherreading moreinfo moreinformation published documentation screenshot " +
-		"reporting evidence publication terms license yara sigma snort suricata feed thanks",
+		"reporting evidence publication terms license yara sigma snort suricata feedurl",
 	Victim: "victim target targeted toddos toattack",
 	Bystander: "impersonated spoofed imitated brand affected nameserver ns resolver sinkhole internal reporter recipient customer " +
 		"original official version isp provider hostheader reversedns reversehost reversehostname ptr mx soa whois registrar",

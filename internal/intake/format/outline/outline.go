@@ -1,0 +1,127 @@
+// Package outline reads lines into a document, and gives each value the headings and notes that stand around it.
+package outline
+
+import (
+	"net"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"terraform-provider-threatintel/internal/indicator"
+	"terraform-provider-threatintel/internal/intake/record"
+	"terraform-provider-threatintel/internal/intake/scan"
+)
+
+var (
+	labelledText = regexp.MustCompile(`\w: +\S`)
+	mailHeader   = regexp.MustCompile(`(?i)^[>\s]*(received: *(from|by) |(received-spf|(arc-)?authentication-results|dkim-signature|` +
+		`return-path|message-id|delivered-to|x-(ms|microsoft|forefront|google|spam|received)[\w-]*): )`)
+)
+
+// Reader gathers the values of one file.
+type Reader struct {
+	*record.Document
+	// Prose says that the file is running text.
+	Prose bool
+
+	headings
+	paragraph paragraph
+	wrap      wrap
+	inHeader  bool
+	found     []scan.Candidate
+	// plain says that the last record has the headings and nothing else for its context.
+	plain bool
+}
+
+// Line reads a line of a list or of prose, whose trailing comment may be given apart.
+// A line with no value may be a heading, and an empty one ends a heading's reach.
+func (r *Reader) Line(number int, line, comment string) {
+	isIndented := line != "" && (line[0] == ' ' || line[0] == '\t')
+	line = indicator.Trim(line)
+	r.inHeader = r.inHeader && isIndented || strings.Contains(line, ": ") && mailHeader.MatchString(line)
+	if line == "" {
+		r.endParagraph()
+		r.afterBlank = true
+		return
+	}
+	if r.found = scan.Line(r.found[:0], line, r.Prose); len(r.found) > 0 {
+		r.settle(r.found[0].Label)
+	} else if !labelledText.MatchString(line) {
+		r.settle("")
+	}
+	r.markWrapped(line)
+	r.readParagraphLine(line)
+	for _, each := range r.found {
+		context := r.Context()
+		context.Label, context.Remark = each.Label, strings.Trim(each.Remark+"; "+comment, "; ")
+		if each.Facts.Has(record.InSentence) {
+			context.Name = line
+		}
+		each.Facts |= record.InProse.If(r.Prose) | record.InMailHeader.If(r.inHeader)
+		r.Add(number, each, context)
+	}
+	if len(r.found) == 0 && !labelledText.MatchString(line) {
+		r.Heading(line)
+	}
+}
+
+// StartTable ends the paragraph above a table, unless that is only a note on the table's file.
+func (r *Reader) StartTable() {
+	if r.settle(""); r.paragraph.notes == "" || r.paragraph.start < len(r.Records) {
+		r.endParagraph()
+	}
+}
+
+// PlainAddress is a shortcut for Line. It takes only what most lines of the largest lists are: an address as its key spells it.
+func (r *Reader) PlainAddress(number int, line string) (taken bool) {
+	if !indicator.IsCanonicalIPv4(line) {
+		return false
+	}
+	value := record.Value{Key: indicator.Key{Type: indicator.IP, Value: line}}
+	if r.settle(""); r.plain && r.hasValues {
+		r.AddLikeLast(number, value)
+	} else {
+		r.Add(number, scan.Candidate{Value: value}, r.Context())
+		r.plain, r.wrap = true, wrap{}
+	}
+	return true
+}
+
+// Add records a value. With the one before it on its line, it may make a range.
+func (r *Reader) Add(line int, each scan.Candidate, context record.Context) {
+	if last := len(r.Records) - 1; each.Key.Type == indicator.IP && last >= 0 && int(r.Records[last].Line) == line {
+		if text := rangeOf(r.Records[last].Key, each.Key, each.Dashed); text != "" && r.paragraph.start <= last {
+			context.Label = r.Records[last].Label
+			each.Value = record.Refused(text, "is a range, not a single address", r.Records[last].Facts|record.Block)
+			r.Records = r.Records[:last]
+		}
+	}
+	if !r.hasValues {
+		r.hasValues, r.firstLabel = true, each.Label
+	}
+	r.plain = false
+	r.Document.Add(line, each.Value, context)
+}
+
+// rangeOf spells two addresses as one block, if they are its ends, or its start and its mask.
+func rangeOf(first, last indicator.Key, dashed bool) string {
+	from, isIPv4 := indicator.CanonicalIPv4(first.Value)
+	to, alsoIPv4 := indicator.CanonicalIPv4(last.Value)
+	bits, _ := net.IPMask(net.ParseIP(last.Value).To4()).Size()
+	switch {
+	case !isIPv4 || !alsoIPv4 || from >= to:
+		return ""
+	case bits >= 8 && from&^to == 0 && (bits < 32 || dashed):
+		return first.Value + "/" + strconv.Itoa(bits)
+	case dashed && from>>16 == to>>16, from&0xff == 0 && to&0xff == 0xff:
+		return first.Value + "-" + last.Value
+	}
+	return ""
+}
+
+// Finish ends the document. It reports whether some value stands outside sentences.
+func (r *Reader) Finish() (hasEntries bool) {
+	r.endParagraph()
+	return slices.ContainsFunc(r.Records, func(each record.Record) bool { return !each.Facts.Has(record.InSentence) })
+}
