@@ -16,16 +16,18 @@ import (
 	"terraform-provider-threatintel/internal/testsupport/sandbox"
 )
 
-// The marked values: one that is a key, and one that is held back. Both have plantedWord, whether defanged or not.
+// The marked values: a name and an address that are keys, and a name that is held back. The names have plantedWord, defanged or not.
 const (
-	plantedWord = "redcanary"
-	planted     = plantedWord + ".example.net"
-	plantedHeld = plantedWord + ".internal"
+	plantedWord    = "redcanary"
+	planted        = plantedWord + ".example.net"
+	plantedHeld    = plantedWord + ".internal"
+	plantedAddress = "203.0.113.177"
 )
 
 // showsPlanted also knows a file that starts with the value, in Base64.
 func showsPlanted(text string) bool {
-	return strings.Contains(text, plantedWord) || strings.Contains(text, base64.StdEncoding.EncodeToString([]byte(plantedWord)))
+	return strings.Contains(text, plantedWord) || strings.Contains(text, plantedAddress) ||
+		strings.Contains(text, base64.StdEncoding.EncodeToString([]byte(plantedWord)))
 }
 
 const (
@@ -35,7 +37,8 @@ const (
 	markedPackage = `<STIX_Package xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance" version="1.2">
 <STIX_Header><Handling><Marking><Marking_Structure xsi:type="tlp:TLPMarkingStructureType" color="RED"/></Marking></Handling></STIX_Header>
 <Observables><Observable><Object><Properties xsi:type="DomainNameObj:DomainNameObjectType"><Value>` + planted + `</Value>
-</Properties></Object></Observable></Observables></STIX_Package>`
+</Properties></Object></Observable><Observable><Object><Properties xsi:type="AddressObj:AddressObjectType">
+<Address_Value>` + plantedAddress + `</Address_Value></Properties></Object></Observable></Observables></STIX_Package>`
 
 	redMarking = "marking-definition--5e57c739-391a-4eb3-b6be-7d15ca92d5ed"
 )
@@ -68,7 +71,7 @@ var markedFiles = map[string]string{
 	"undefined.json":  markedBundle("marking-definition--11111111-1111-4111-8111-111111111111"),
 	"attached.eml":    mailWith("bundle.json", markedBundle(redMarking)),
 	"named.eml":       mailWith("TLP-RED.txt", plainList),
-	"advisory.txt":    "TLP:RED\n\nThe implant calls home to " + plantedWord + "[.]example[.]net every hour.\n",
+	"advisory.txt":    "TLP:RED\n\nThe implant calls home to " + plantedWord + "[.]example[.]net and 203.0.113[.]177 every hour.\n",
 	"misp-event.json": `{"Event": {"Tag": [{"name": "tlp:red"}], "Attribute": [{"type": "domain", "to_ids": true, "value": "` + planted + `"}]}}`,
 	"terms.ioc": `<ioc xmlns="http://schemas.mandiant.com/2010/ioc"><description>TLP:RED</description><definition><Indicator operator="OR">` +
 		`<IndicatorItem condition="is"><Context document="Network" search="Network/DNS"/><Content type="string">` + planted +

@@ -1,15 +1,11 @@
 package stixexport_test
 
 import (
-	"bytes"
 	"encoding/json"
-	"path"
 	"slices"
 	"strings"
 	"testing"
 	"time"
-
-	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"terraform-provider-threatintel/internal/indicator"
 	"terraform-provider-threatintel/internal/indicator/tlp"
@@ -126,31 +122,8 @@ func TestReadingBackGivesTheKeysAndTheMarking(t *testing.T) {
 	}
 }
 
-// schemaFiles loads the OASIS schemas from the samples. Those of the types that the samples lack match nothing.
-type schemaFiles struct{ t *testing.T }
-
-func (f schemaFiles) Load(url string) (any, error) {
-	folder, name := path.Base(path.Dir(url)), path.Base(url)
-	if folder != "common" && name != "indicator.json" && name != "vulnerability.json" {
-		return false, nil
-	}
-	return jsonschema.UnmarshalJSON(bytes.NewReader(samples.Read(f.t, path.Join("stix2-schema", folder, name))))
-}
-
 func TestBundlesMeetTheSchema(t *testing.T) {
-	compiler := jsonschema.NewCompiler()
-	compiler.UseLoader(schemaFiles{t})
-	schema, err := compiler.Compile("file:///schemas/common/bundle.json")
-	if err != nil {
-		t.Fatal(err)
-	}
-	validate := func(text string) error {
-		bundle, err := jsonschema.UnmarshalJSON(strings.NewReader(text))
-		if err != nil {
-			return err
-		}
-		return schema.Validate(bundle)
-	}
+	validate := samples.STIXValidator(t, "common/bundle.json")
 	for level := tlp.Unmarked; level <= tlp.Red; level++ {
 		for _, text := range []string{write(t, level, allKeys(t)...), write(t, level)} {
 			if err := validate(text); err != nil {
