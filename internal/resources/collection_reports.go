@@ -49,7 +49,8 @@ func (r *collectionReports) Read(ctx context.Context, req resource.ReadRequest, 
 
 	id := state.CollectionID.ValueString()
 	changed, err := r.findLostKeys(ctx, id, memory)
-	if failed(&resp.Diagnostics, "list the keys of collection "+id+" (to skip this, apply drift_detection = false with -refresh=false)", err) {
+	action := "list the keys of collection " + id + " (to skip this, apply drift_detection = false with -refresh=false)"
+	if failed(&resp.Diagnostics, action, err) {
 		return
 	}
 	if len(memory.missing) > 0 {

@@ -31,6 +31,14 @@ func TestTheListingDecidesAnUnclearAnswer(t *testing.T) {
 	}
 }
 
+func TestMaxRecordsDoesNotStopTheLookAtAnUnclearAnswer(t *testing.T) {
+	t.Parallel()
+	s, keys := startSandbox(t, sandbox.Quirks{}, 10), addressKeys("241.0.0.0", 1100)
+	spoil(s, "/createreports", 1, true, sandbox.Fault{Body: `{"status": "see the console"}`, AfterEffect: true})
+	newReports(t).mustAdd(startLimitedRun(t, s, 20), keys)
+	wantEachOnce(t, s, keys)
+}
+
 var swallowed = sandbox.Fault{Body: `{"status": "ok"}`}
 
 func TestKeysThatTheReadBackMissedAreSentAgain(t *testing.T) {

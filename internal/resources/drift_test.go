@@ -58,10 +58,8 @@ func TestCostFollowsTheChangeAndNotTheCollection(t *testing.T) {
 	t.Parallel()
 	forEachService(t, func(t *testing.T, s *sandbox.Server) {
 		t.Helper()
-		old, others, added := append(addressKeys("241.0.0.0", 600), urlKeys(50)...), addressKeys("240.0.0.0", 50), addressKeys("241.0.1.7", 40)
-		for i := range added {
-			added[i].Value = "24" + added[i].Value[3:] // They fall among the others in a sorted list.
-		}
+		old, others := append(addressKeys("241.0.0.0", 600), urlKeys(50)...), addressKeys("240.0.0.0", 50)
+		added := addressKeys("241.0.10.0", 40) // As text, they sort among the old ones.
 		for _, key := range others {
 			s.AddKeys(target, onService(key))
 		}
@@ -88,8 +86,8 @@ func TestEveryLossIsNoticed(t *testing.T) {
 			random := rand.New(rand.NewPCG(20, 3)) //nolint:gosec // Seeded, so that a failure repeats.
 			r, mine, othersAdded := newReports(t), []indicator.Key(nil), 0
 			for round := range 14 {
-				mine = append(mine, addressKeys(fmt.Sprintf("%d.0.0.0", 11+random.IntN(80)+100*(round%2)), 1+random.IntN(2+round))...)
-				mine = indicator.Merge(mine)
+				first := fmt.Sprintf("%d.0.0.0", 11+random.IntN(80)+100*(round%2))
+				mine = indicator.Merge(append(mine, addressKeys(first, 1+random.IntN(2+round))...))
 				r.mustAdd(startRun(t, s), mine)
 				wantEachOnce(t, s, mine)
 

@@ -24,7 +24,7 @@ type inventory struct {
 	null   bool             // it was null
 	files  []client.Holding // all of them once listed
 
-	record shownKeys
+	record shownKeys // those of the collection's record
 
 	// What the run has sent and the service has not shown.
 	sentKeys  keyledger.Ledger

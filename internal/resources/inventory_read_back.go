@@ -19,7 +19,7 @@ func (v *inventory) noteWrite(rows int, outcome client.Outcome) {
 		rows += v.probe.expectedNewRows
 	}
 	v.probe, v.upToDate, v.record.complete = newProbe(v.client, v.id, rows), false, false
-	if outcome == client.NotKnown { // Finding this write is worth reading everything again: otherwise the apply fails.
+	if outcome == client.NotKnown { // The record is then read again at any cost, since the apply fails unless the write is found.
 		v.settled, v.record = false, shownKeys{}
 	}
 }
@@ -34,7 +34,9 @@ func (v *inventory) readBack(ctx context.Context, countable []indicator.Key, pre
 		return nil
 	}
 	earlier, added := v.known.outline.size(), v.probe.expectedNewRows
-	if earlier <= added && !preferCount && v.client.CanAfford(earlier+added) {
+	// A write of unknown effect must be read whatever max_records says, or the limit would fail the apply.
+	canAfford := func(rows int) bool { return v.client.CanAfford(rows) || !v.settled && rows <= 2*added }
+	if earlier <= added && !preferCount && canAfford(earlier+added) {
 		return v.list(ctx) // That costs no more than twice the new rows.
 	}
 	located := v.probe.locate(ctx, v.known.outline, true)
@@ -49,7 +51,7 @@ func (v *inventory) readBack(ctx context.Context, countable []indicator.Key, pre
 		return err
 	}
 
-	canRead := lookErr == nil && v.client.CanAfford(size-earlier)
+	canRead := lookErr == nil && canAfford(size-earlier)
 	switch canCount := len(countable) > 0 && size == earlier+len(countable); {
 	case canCount && (preferCount || !canRead):
 		lookErr = v.assumeShown(countable, v.probe.outline(ctx, size, located))
@@ -59,7 +61,7 @@ func (v *inventory) readBack(ctx context.Context, countable []indicator.Key, pre
 	if !errors.Is(lookErr, errMustList) {
 		return lookErr
 	}
-	if v.settled && v.reread >= maxReread || !v.client.CanAfford(size) {
+	if v.settled && v.reread >= maxReread || !canAfford(size) {
 		return nil
 	}
 	v.reread += earlier
