@@ -55,7 +55,8 @@ func (p *part) survey() {
 		}
 	}
 	const fewLinks, manyDomains = 3, 20
-	p.isMostlyDefanged = defanged >= 3*max(plain+links, 1)
+	// Many plain names show that the file's author does not always defang.
+	p.isMostlyDefanged = defanged >= 3*max(plain+links, 1) && plain+links <= manyDomains
 	p.isListOfDomains = plain+defanged >= max(manyDomains, fileLike*manyDomains/2)
 	p.hasFewLinks = links <= fewLinks && len(p.Records) > links
 }
@@ -107,9 +108,9 @@ func (j *judge) suspectsFor(now situation, context *record.Context) []*Rule {
 		j.subject.read(context)
 		clear(j.suspects)
 	}
+	j.subject.situation = now
 	suspects, known := j.suspects[now]
 	if !known {
-		j.subject.situation = now
 		for i := range Rules {
 			if rule := &Rules[i]; !j.Release.reasons[rule.Reason] && rule.when != nil && rule.when(&j.subject) {
 				suspects = append(suspects, rule)

@@ -69,7 +69,7 @@ var Rules = []Rule{
 		ID: "called_harmless", Reason: Benign, Why: "is called harmless by its label, remark, tag or heading",
 		when: (*subject).isCalledHarmless,
 		Takes: of("192.0.2.1 (trusted)", "192.0.2.1 # do not block", "Legitimate files\nMD5\n"+aHash, "value,note\n192.0.2.1,do not block",
-			"MD5: "+aHash+"\nNote: not malicious"),
+			"MD5: "+aHash+"\nNote: not malicious", "Traffic to legitimate domains:\na.example"),
 		Leaves: of("a.example (legitimate site, compromised)", "a.example (poses as a legitimate bank)", aHash+" clean.exe"),
 	},
 	{
@@ -211,7 +211,9 @@ var Rules = []Rule{
 	{
 		ID: "plain_among_defanged", Reason: Doubtful, Why: "is not defanged, though most names in its file are",
 		when: func(s *subject) bool {
-			return s.isNamed() && s.isPlain() && s.part.isMostlyDefanged && !s.has(record.InTable) && !s.label.Announces()
+			// The heading of a whole file, such as "Indicators", may stand above the link to its report.
+			isAnnounced := s.label.Announces() || s.isAnnounced() && !s.headings[0].Has(vocabulary.Generic)
+			return s.isNamed() && s.isPlain() && s.part.isMostlyDefanged && !s.has(record.InTable) && !isAnnounced
 		},
 		Takes:  of("a[.]example\nb[.]example\nc[.]example\n\nEarlier:\nhttps://example.org/a"),
 		Leaves: of("a[.]example\nb.example", "a[.]example\nb[.]example\nc[.]example\nC2: d.example"),

@@ -9,8 +9,8 @@ import (
 const harmless = `benign|legit(imate)?|false[ _-]?positives?|known[ _-]?good|(allow|white)[ _-]?list(ed|s)?`
 
 var (
-	// clauseStart is where a verdict may start: also after a file's name, or after a tag's namespace.
-	clauseStart = regexp.MustCompile(`[(\[,;:=|\n–—]|\s-+\s|\.\s|^\S+\.\w{2,4}\s`)
+	// clauseStart is where a verdict may start: also after a file's name, a tag's namespace, or "traffic to".
+	clauseStart = regexp.MustCompile(`[(\[,;:=|\n–—]|\s-+\s|\.\s|^\S+\.\w{2,4}\s|(?i:(traffic|connections?|requests?) to )`)
 	// A clause clears its value if it starts with a plain verdict, or is nothing but a weak one.
 	harmlessClause = regexp.MustCompile(`(?i)^\W*((is|are|an?|the|known|likely|confirmed|abused|other|signed) )*((` + harmless +
 		`|clean|harmless|excluded (indicator|ioc)s?)([^\w.-]|\.?$)|(allow(ed)?|permit(ted)?|safe|trusted|good|fp)\W*$)`)

@@ -47,11 +47,11 @@ func (h *headings) set(heading, parent string, isComment bool) {
 	h.context.Heading, h.context.Above, _ = strings.Cut(strings.Join(texts, "\n"), "\n")
 }
 
-// Heading takes text for the heading of what follows, unless it is only a rule or a fence.
+// Heading takes text for the heading of what follows, unless it is only a rule, a fence or a table's row.
 func (h *headings) Heading(text string) {
 	const deepest = 8
 	meaning, depth := vocabulary.Read(text), min(len(sectionMarks.FindString(text)), deepest)
-	if meaning.Words == 0 || strings.HasPrefix(text, "```") {
+	if meaning.Words == 0 || strings.HasPrefix(text, "```") || strings.HasPrefix(text, "|") {
 		return
 	}
 	text = strings.Trim(text[:min(len(text), 2*vocabulary.MaxLabelSize)], "#=*_- \t")

@@ -88,7 +88,8 @@ func (r *Reader) markWrapped(line string) {
 	tail := before.line[strings.LastIndexAny(before.line, " \t")+1:]
 	continues := before.hexDigits > 0 && before.hexDigits != 32 && before.hexDigits+len(first) == 64 && onlyHex.MatchString(first)
 	if tail != "" && !strings.Contains(first, "://") && !strings.ContainsAny(first[:1], "-*#") {
-		isCut := strings.ContainsAny(tail[len(tail)-1:], "-[]") && cutName.MatchString(tail) && (r.Prose || strings.Contains(tail, "."))
+		isCut := strings.ContainsAny(tail[len(tail)-1:], "-[]") && cutName.MatchString(tail) &&
+			(r.Prose || strings.Contains(tail, ".") && (!strings.Contains(tail, "/") || len(r.found) == 0 || !r.found[0].IsKey()))
 		continues = continues || isCut || (r.Prose && strings.Contains(tail, "/") || first[0] == '[') && restOfURL.MatchString(first)
 	}
 	if last := before.last - 1; continues && last >= 0 && last < len(r.Records) && endsIn(before.line, r.Records[last].Key) {
