@@ -114,7 +114,8 @@ func update(ctx context.Context, f *follower, file cacheFile, believable func(ca
 			return f.warnings
 		}
 		if err := file.store(f.chainToCache()); err != nil {
-			return append(f.warnings, fmt.Sprintf("%s could not be saved, so the next run pulls the same records again: %s.", f.category, err))
+			return append(f.warnings,
+				fmt.Sprintf("%s could not be saved, so the next run pulls the same records again: %s.", f.category, err))
 		}
 		return f.warnings
 	})

@@ -59,7 +59,8 @@ func TestOnlyAWholeHostBecomesADomain(t *testing.T) {
 }
 
 func TestNoListedDomainBlocksAKnownGoodOne(t *testing.T) {
-	q := DomainQuery{Policy: intake.Policy{KnownGood: knownGoodFrom(t, "shop.partner.example")}, Exclude: knownGoodFrom(t, "ours.example\nt.me")}
+	policy := intake.Policy{KnownGood: knownGoodFrom(t, "shop.partner.example")}
+	q := DomainQuery{Policy: policy, Exclude: knownGoodFrom(t, "ours.example\nt.me")}
 	lists, err := start(t).buildDomains(q, feedOf(
 		"partner.example", "partner.example/a", "other.partner.example", "http://a.shop.partner.example/b", "a.ours.example", "t.me",
 	), feedOf("evil.github.io", "https://github.com/evil/a.exe"))

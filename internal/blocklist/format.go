@@ -44,7 +44,8 @@ func writeChain(to io.Writer, c chain, key cacheKey) error {
 	for f, all := range c.scores {
 		for _, e := range all {
 			addr := e.first.bytes()
-			raw := append(append(buffer.AvailableBuffer(), addr[:]...), byte(family(f).prefix(e.block).Bits())) //nolint:gosec // At most 128.
+			raw := append(buffer.AvailableBuffer(), addr[:]...)
+			raw = append(raw, byte(family(f).prefix(e.block).Bits())) //nolint:gosec // At most 128.
 			raw = binary.BigEndian.AppendUint64(raw, math.Float64bits(e.score))
 			_, _ = buffer.Write(binary.BigEndian.AppendUint64(raw, uint64(e.created))) //nolint:gosec // The bits are kept.
 		}

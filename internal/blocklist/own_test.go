@@ -33,7 +33,7 @@ func TestOwnAddresses(t *testing.T) {
 		want, knownGood                  string
 	}{
 		{name: "addresses, blocks and ranges merge with the feed's", rows: "192.0.2.1 9",
-			own:  "192.0.2.0\n198.51.100.0/25\n203.0.113.4-203.0.113.8\n2001:db8::/48\na.example\nhttp://192.0.2.9/a",
+			own:  "192.0.2.0\n198.51.100.0/25\n203.0.113.4 - 203.0.113.8\n2001:db8::/48\na.example\nhttp://192.0.2.9/a",
 			want: "192.0.2.0/31 198.51.100.0/25 203.0.113.4/30 203.0.113.8/32 | 2001:db8::/48"},
 		{name: "a low score does not clear one", own: "192.0.2.1", rows: "192.0.2.1 1", want: "192.0.2.1/32"},
 		{name: "they outrank every score", own: "203.0.113.1\n203.0.113.8/30", rows: "192.0.2.1 10, 192.0.2.3 9", limit: 3,
@@ -99,7 +99,8 @@ func TestAListNeverHoldsAMarkedValue(t *testing.T) {
 func TestOwnDomains(t *testing.T) {
 	policy := intake.Policy{KnownGood: knownGoodFrom(t, "shop.partner.example"), Release: intake.ReleaseOf([]string{"bit.ly", "private"})}
 	q := DomainQuery{Policy: policy, Own: batchOf(t, policy, map[string]string{
-		"own.txt":             "z.example\nhttps://y.example/\nhttp://x.example/a\n192.0.2.1\nbit.ly\nt.co\npartner.example\ndc.corp\nhttp://fine.example/",
+		"own.txt": "z.example\nhttps://y.example/\nhttp://x.example/a\n192.0.2.1\n" +
+			"bit.ly\nt.co\npartner.example\ndc.corp\nhttp://fine.example/",
 		"false-positives.txt": "fine.example\nhttps://www.mixed.example/\nhttp://c.example/fine\n192.0.2.7",
 	})}
 	feed := feedOf("a.example", "https://fine.example", "evil.fine.example", "mixed.example", "http://c.example/fine", "http://192.0.2.7/",

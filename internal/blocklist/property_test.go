@@ -156,7 +156,8 @@ func compareWithModel(t *rapid.T, s *service, m *model, cacheDir string) {
 	}
 	want := m.lists(rules)
 	for _, dir := range []string{cacheDir, ""} {
-		got, err := s.build(Query{Rules: rules, Categories: modelCategories, Guard: Guard{CacheDir: dir, MaxShrinkPercent: wire.Some(100.0)}})
+		anySize := Guard{CacheDir: dir, MaxShrinkPercent: wire.Some(100.0)}
+		got, err := s.build(Query{Rules: rules, Categories: modelCategories, Guard: anySize})
 		if err != nil || written(got.Lists) != written(want) || got.Truncated != want.Truncated || len(got.CacheWarnings) > 0 {
 			t.Fatalf("with cache %q: got %+v, %v; want %+v", dir, got, err, want)
 		}

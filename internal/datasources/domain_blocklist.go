@@ -17,7 +17,8 @@ import (
 )
 
 const domainBlocklistDescription = "Turns the curated URL feeds, your own files or both into a list of domains for a DNS filter, " +
-	"and a list of URLs for a web proxy. Files need no account. Feeds need the Standard tier, and each value costs a record in every run.\n\n" +
+	"and a list of URLs for a web proxy. Files need no account. Feeds need the Standard tier, " +
+	"and each value costs a record in every run.\n\n" +
 	"A URL with a path never blocks its whole host. What a file calls benign, the provider's known-good values and internal names " +
 	"are left out. " +
 	"The [blocklists guide](../guides/blocklists.md) has the details.\n\n" +
@@ -54,8 +55,8 @@ type domainBlocklistResult struct {
 	Domains    []string       `tfsdk:"domains" doc:"Names that are listed with no path, sorted, in lower case and in punycode."`
 	URLs       []string       `tfsdk:"urls" doc:"URLs that have a path or a query, or are on an address, sorted."`
 	Shards     [][]string     `tfsdk:"domain_shards" doc:"domains, dealt into as many lists as shards says. A shard may be empty."`
-	KnownGood  []string       `tfsdk:"known_good_left_out" doc:"Values that are not listed, since that would block something known to be good."`
-	HeldCounts map[string]int `tfsdk:"held_back_counts" doc:"Number of the files' values, of any type, that are held back for each reason."`
+	KnownGood  []string       `tfsdk:"known_good_left_out" doc:"Values left out, since they would block something known to be good."`
+	HeldCounts map[string]int `tfsdk:"held_back_counts" doc:"Number of the files' values that are held back for each reason."`
 	Truncated  bool           `tfsdk:"truncated" doc:"Whether max_entries cut entries from either list."`
 }
 
@@ -68,7 +69,8 @@ func domainBlocklist() datasource.DataSource {
 		),
 		check: func(r *read) error {
 			if len(domainFeeds.of(r)) == 0 && !r.namesFiles() {
-				return domainFeeds.refuse("No feeds to list", "Give at least one of %q, or files in sources, text_sources or documents.", threatFeeds())
+				return domainFeeds.refuse("No feeds to list",
+					"Give at least one of %q, or files in sources, text_sources or documents.", threatFeeds())
 			}
 			return checkListGuards(r, domainMaxEntries)
 		},
@@ -117,14 +119,16 @@ func warnOfDomainBlocklist(r *read, built blocklist.DomainLists) {
 	}
 	if len(built.Skipped) > 0 {
 		r.warn("Addresses and internal names were skipped", "A DNS filter cannot block an address, and blocking an internal or "+
-			"reverse-DNS name, or a URL on a private address, would cut off your own network. Skipped: "+diagnose.Listed(built.Skipped, ", ")+".")
+			"reverse-DNS name, or a URL on a private address, would cut off your own network. Skipped: "+
+			diagnose.Listed(built.Skipped, ", ")+".")
 	}
 	if len(built.Held) > 0 {
 		lines := make([]string, len(built.Held))
 		for i, held := range built.Held {
 			lines[i] = fmt.Sprintf("%s in %s %s", indicator.Quote(held.Text()), held.Source, held.Why())
 		}
-		r.warn("URLs of the feeds were held back", diagnose.Listed(lines, "\n")+"\n\nTo list one all the same, give it in full in release.")
+		r.warn("URLs of the feeds were held back",
+			diagnose.Listed(lines, "\n")+"\n\nTo list one, name it in release.")
 	}
 	var lines []string
 	for _, value := range slices.Sorted(maps.Keys(built.KnownGood)) {

@@ -25,7 +25,8 @@ const ipBlocklistDescription = "Turns categories of the IP feed, your own files 
 	"A short list would open the firewall, so any failed pull, a 404, a row that cannot be read, " +
 	"a category that has lost over half its rows, or fewer than `min_entries` blocks is an error.\n\n" +
 	"~> A category's first pull, its base, costs a record of quota for each row. Its size is not known beforehand, so `max_records` can " +
-	"stop the run only after the pull that passes it. Keep `cache_dir` between runs, and later ones pull only what has changed." + markingsNote
+	"stop the run only after the pull that passes it. Keep `cache_dir` between runs, and later ones pull only what has changed." +
+	markingsNote
 
 var (
 	blocklistCategories = texts("categories", "Categories to list, in any letter case: any of "+client.CategoryChoices+".",
@@ -47,7 +48,7 @@ type ipBlocklistResult struct {
 	IPv6Shards   [][]string     `tfsdk:"ipv6_shards" doc:"The same for ipv6_cidrs."`
 	AddressCount int64          `tfsdk:"ipv4_address_count" doc:"Number of addresses that ipv4_cidrs covers."`
 	KnownGood    []string       `tfsdk:"known_good_left_out" doc:"Blocks that would have been listed, but are known to be good."`
-	HeldCounts   map[string]int `tfsdk:"held_back_counts" doc:"Number of the files' values, of any type, that are held back for each reason."`
+	HeldCounts   map[string]int `tfsdk:"held_back_counts" doc:"Number of the files' values that are held back for each reason."`
 	Truncated    bool           `tfsdk:"truncated" doc:"Whether max_entries cut blocks from either list."`
 }
 

@@ -24,7 +24,7 @@ var (
 		"only so many in one rule. An entry's shard depends on the entry and this number alone, so a new entry changes one shard.",
 		maxShards), 1)
 	listShardCapacity = whole("shard_capacity", "Most entries that one shard may hold; more is an error. Needs `shards`.", 1)
-	listMaxShrink     = decimal("max_shrink_percent", fmt.Sprintf("Most that a category or feed may lose, in percent of the rows that it had "+
+	listMaxShrink     = decimal("max_shrink_percent", fmt.Sprintf("Most that a category or feed may lose, in percent of its rows "+
 		"when this list was last accepted. More is an error. Default %d, for one that had %d rows or more, or is now empty. "+
 		"Run once with 100 to accept any size.", blocklist.DefaultMaxShrinkPercent, blocklist.FewestGuardedRows), 0, 100)
 	listCacheDir = text("cache_dir", "Folder that keeps the last accepted sizes, and each IP category's scores, between runs. "+
