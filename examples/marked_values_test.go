@@ -82,10 +82,11 @@ func tryType(t *testing.T, u typeUnderTest) {
 	}
 	routes := map[string]arguments{}
 	for argument, form := range fileArguments {
-		// Every kind of file goes through the one data source that hands most back. The other types share its reader.
-		for _, file := range slices.Sorted(maps.Keys(markedFiles)) {
-			isForArgument := file == "package.xml" && argument != "text_sources" || file == "advisory.txt" && argument == "text_sources"
-			if u.takes(argument) && (isForArgument || u.name == "threatintel_indicator_files" && argument == "sources" && file != "advisory.txt") {
+		for file := range markedFiles {
+			isProse := file == "advisory.txt" || strings.HasSuffix(file, ".eml")
+			// Every kind of file goes through the data source that hands most back. The other types share its reader.
+			isTried := file == "package.xml" || file == "advisory.txt" || u.name == "threatintel_indicator_files" && argument != "documents"
+			if u.takes(argument) && isTried && isProse == (argument == "text_sources") {
 				routes[argument+"="+file] = arguments{argument: fmt.Sprintf(form, file)}
 			}
 		}

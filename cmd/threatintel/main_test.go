@@ -76,6 +76,7 @@ func TestCommands(t *testing.T) {
 		"why 8.8.8.8 intel":                    {0, "is not a key|intel/phishing.txt:4: held back as known_good, by the rule well_known", ""},
 		"why 192.0.2.200 intel":                {0, "false-positives.txt:1|as a part of 192.0.2.128/25|phishing.txt:6|cleared_elsewhere", ""},
 		"why 192.0.2.128/25 intel":             {0, "false-positives.txt:1|allowlist_file", ""},
+		"why c2.example.net .":                 {0, "advisory.txt:1: gives the key|read as prose", "Warning"},
 		"why 192.0.2.5 typo.txt":               {0, "typo.txt:1", ""},
 		"why 198.51.100.77 intel":              {0, "partner.txt:2|TLP:AMBER", "198.51.100.77|secret server"},
 		"why 8.8.8.8 intel -json":              {0, `"found": true|"is_key": false|"rule": "well_known"`, ""},

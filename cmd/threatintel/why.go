@@ -20,9 +20,16 @@ func why(out *terminal, o options, value string, paths []string) {
 	}
 	policy.HoldBadValues = true // A typing error on another line must not hide a file from the search.
 	var files []*intake.File
-	unread := 0
+	unread, asProse := 0, map[string]bool{}
 	for _, in := range o.inputs(out, paths) {
-		switch file, err := in.read(policy); {
+		file, err := in.read(policy)
+		if err != nil && strings.Contains(err.Error(), "to read it as prose") { // A search may follow the reader's advice unasked.
+			in.prose = true
+			if file, err = in.read(policy); err == nil {
+				asProse[in.path] = true
+			}
+		}
+		switch {
 		case err == nil:
 			files = append(files, file)
 		case in.inFolder: // A repository holds more than indicator files.
@@ -53,6 +60,9 @@ func why(out *terminal, o options, value string, paths []string) {
 		out.print(sought.verdict(batch))
 		for _, each := range found {
 			out.print(sought.describe(batch, each))
+			if asProse[each.Source] {
+				out.print("      read as prose, so a configuration must name the file in text_sources\n")
+			}
 		}
 	case unread > 0:
 		out.print(fmt.Sprintf("Not found in %s. %d more could not be read.\n", review.Count(len(files), "file"), unread))

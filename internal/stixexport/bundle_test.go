@@ -126,12 +126,12 @@ func TestBundlesMeetTheSchema(t *testing.T) {
 	validate := samples.STIXValidator(t, "common/bundle.json")
 	for level := tlp.Unmarked; level <= tlp.Red; level++ {
 		for _, text := range []string{write(t, level, allKeys(t)...), write(t, level)} {
-			if err := validate(text); err != nil {
+			if err := validate([]byte(text)); err != nil {
 				t.Errorf("%v\n%s", err, text)
 			}
 		}
 	}
-	if validate(strings.ReplaceAll(write(t, tlp.Red, allKeys(t)...), "valid_from", "x_from")) == nil {
+	if validate([]byte(strings.ReplaceAll(write(t, tlp.Red, allKeys(t)...), "valid_from", "x_from"))) == nil {
 		t.Error("the schema takes an indicator with no valid_from, so it checks nothing")
 	}
 }
