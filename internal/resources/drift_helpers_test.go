@@ -48,7 +48,7 @@ func (r *reportsUnderTest) memory() *keyMemory {
 // add applies those of the keys that the ledger lacks.
 func (r *reportsUnderTest) add(run service, keys []indicator.Key) (diags diag.Diagnostics) {
 	memory := r.memory()
-	sender := keySender{keyMemory: memory, preferCount: r.noDrift}
+	sender := keySender{keyMemory: memory, preferCount: r.noDrift, couldReveal: func(string) bool { return false }}
 	sender.send(r.t.Context(), run.run, target, memory.ledger.Missing(keys), &diags)
 	memory.save(r.t.Context(), r.private, &diags)
 	return diags
