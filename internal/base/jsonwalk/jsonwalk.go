@@ -9,6 +9,7 @@ import (
 	"io"
 	"iter"
 	"strings"
+	"unsafe"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -42,10 +43,11 @@ type Field struct {
 	Line int
 }
 
-// New starts before the first value of text, which is UTF-8.
+// New starts before the first value of text, which is UTF-8. The strings that it yields share text's memory, so text must never change.
 func New(text []byte) *Walker {
 	lenient := []jsontext.Options{jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)}
-	return &Walker{text: string(text), decoder: jsontext.NewDecoder(bytes.NewBuffer(text), lenient...)}
+	shared := unsafe.String(unsafe.SliceData(text), len(text)) //nolint:gosec // A copy would double the memory for a large file.
+	return &Walker{text: shared, decoder: jsontext.NewDecoder(bytes.NewBuffer(text), lenient...)}
 }
 
 // Starts reports whether text begins with an object or an array.
@@ -57,7 +59,10 @@ func Starts(text []byte) bool {
 // Err returns the first error.
 func (w *Walker) Err() error { return w.err }
 
-// Fail ends the walk.
+// Items is how many members and elements have been met.
+func (w *Walker) Items() int { return w.items }
+
+// Fail ends the walk, unless err is nil.
 func (w *Walker) Fail(err error) {
 	if w.err == nil {
 		w.err = err

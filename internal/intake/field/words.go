@@ -1,19 +1,12 @@
 package field
 
 import (
-	"fmt"
 	"math"
 	"strconv"
 	"strings"
 
 	"terraform-provider-threatintel/internal/intake/vocabulary"
 )
-
-// MaxValues is the most values in one STIX, MISP or OpenIOC file. A few bytes can name one, and each costs hundreds to hold.
-const MaxValues = 1_000_000
-
-// ErrTooMany refuses a file past MaxValues.
-var ErrTooMany = fmt.Errorf("it has more than the limit of %d values; split it into several files", MaxValues)
 
 // longestWords is how many bytes are kept of a title or a description, which a million values may share.
 const longestWords = 2000

@@ -48,7 +48,7 @@ func Parse(data []byte) (*record.Document, error) {
 		return nil, errors.New(`not a MISP export: it has no "Event" or "Attribute" where MISP puts them; export the event as MISP JSON`)
 	}
 	for _, n := range r.attributes {
-		if r.add(n); len(r.Records) > field.MaxValues {
+		if r.add(n); r.IsFull() {
 			return nil, field.ErrTooMany
 		}
 	}
@@ -58,6 +58,7 @@ func Parse(data []byte) (*record.Document, error) {
 type reader struct {
 	*jsonwalk.Walker
 	*record.Document
+	field.Counter
 	recognised bool
 	// attributes wait until the end, since the name, tags and deletion of an object may follow its attributes.
 	attributes []*node
@@ -189,6 +190,8 @@ func (r *reader) add(n *node) {
 		r.TLP = max(r.TLP, tlp.Scan(n.Value)) // A remark may speak for the whole event.
 	}
 	for _, value := range attribute.Values() {
-		r.Add(n.line, value.With(facts), context)
+		if r.Admit(value) {
+			r.Add(n.line, value.With(facts), context)
+		}
 	}
 }

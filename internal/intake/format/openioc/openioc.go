@@ -25,6 +25,8 @@ func Parse(data []byte) (*record.Document, error) {
 	r := reader{Document: &record.Document{Format: "openioc", Version: "1.0"}, comments: map[string]string{}}
 	if err := xmlwalk.Walk(data, &r); err != nil {
 		return nil, err
+	} else if r.IsFull() {
+		return nil, field.ErrTooMany
 	}
 	for _, each := range r.values {
 		r.Add(each.line, each.Value, record.Context{Heading: r.title, Remark: cmp.Or(each.comment, r.comments[each.id])})
@@ -34,6 +36,7 @@ func Parse(data []byte) (*record.Document, error) {
 
 type reader struct {
 	*record.Document
+	field.Counter
 	stack []element
 	// item is the comparison being read. Its children come in any order.
 	item item
@@ -75,8 +78,6 @@ type item struct {
 func (r *reader) Open(start xml.StartElement, line int) error {
 	e := element{name: start.Name.Local, label: start.Name.Local, first: len(r.values)}
 	switch {
-	case len(r.values) > field.MaxValues:
-		return field.ErrTooMany
 	case len(r.stack) > 0:
 		parent := r.stack[len(r.stack)-1]
 		if e.negated = parent.negated; parent.name == "param" {
@@ -172,7 +173,7 @@ func (r *reader) closeItem(negated bool) field.Subjects {
 	default:
 		read = field.Partial
 	}
-	if value, ok := read.Read(text); ok {
+	if value, ok := read.Read(text); ok && r.Admit(value) {
 		r.values = append(r.values, itemValue{value, i.id, i.comment, i.line})
 	}
 	return subject

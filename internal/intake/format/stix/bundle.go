@@ -103,6 +103,7 @@ func (r *jsonReader) readObject(o *object, in *scope) {
 	r.place(o, in)
 	r.addObject(o, in)
 	r.marked = outer
+	r.Fail(r.checkLimits())
 }
 
 // readMembers reads a bundle's array of objects, or the map of them in observed data.

@@ -11,6 +11,7 @@ import (
 type findings struct {
 	*record.Document
 	scopes
+	field.Counter
 	values []scopedValue
 	// marked is the object being read, whose markings are its own. Outside any, a marking covers the file.
 	marked *scope
@@ -41,7 +42,7 @@ func (f *findings) mark(level tlp.Level) {
 }
 
 func (f *findings) add(in *scope, line int, text string, read field.Reader) {
-	if f.isFull() {
+	if f.IsFull() {
 		return
 	}
 	if value, ok := read.Read(text); ok {
@@ -51,18 +52,26 @@ func (f *findings) add(in *scope, line int, text string, read field.Reader) {
 
 func (f *findings) addValues(in *scope, line int, values ...record.Value) {
 	for _, value := range values {
-		if !f.isFull() {
+		if f.Admit(value) {
 			f.values = append(f.values, scopedValue{value, in, line})
 		}
 	}
 }
 
-func (f *findings) isFull() bool { return len(f.values) > field.MaxValues }
+func (f *findings) checkLimits() error {
+	switch {
+	case f.IsFull():
+		return field.ErrTooMany
+	case f.ties > maxTies:
+		return errTooManyTies
+	}
+	return nil
+}
 
 // document gives each value its scope's standing. The title is the heading of the values that have no other.
 func (f *findings) document(title string) (*record.Document, error) {
-	if f.isFull() {
-		return nil, field.ErrTooMany
+	if err := f.checkLimits(); err != nil {
+		return nil, err
 	}
 	f.Records = make([]record.Record, 0, len(f.values))
 	for _, value := range f.values {

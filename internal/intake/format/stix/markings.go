@@ -76,7 +76,7 @@ func (r *jsonReader) markReference(leaf jsonwalk.Field) {
 		level, _ = tlp.Parse(strings.TrimPrefix(leaf.Text, markingPrefix))
 		level = max(level, tlp.OfStatement(leaf.Text))
 	}
-	if use := (markingUse{r.marked, leaf.Text}); level == tlp.Unmarked && use != r.lastUse {
+	if use := (markingUse{r.marked, leaf.Text}); level == tlp.Unmarked && use != r.lastUse && r.tie(1) {
 		r.markingUses, r.lastUse = append(r.markingUses, use), use
 	}
 	r.mark(level)

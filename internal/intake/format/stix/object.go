@@ -127,7 +127,7 @@ func (o *object) setProperty(name string, leaf jsonwalk.Field) {
 		o.attribute.Object = leaf.Text
 	case "created_by_ref", "object_marking_refs":
 	default:
-		if strings.HasSuffix(name, "_ref") || strings.HasSuffix(name, "_refs") {
+		if len(o.references) <= maxTies && (strings.HasSuffix(name, "_ref") || strings.HasSuffix(name, "_refs")) {
 			o.references = append(o.references, leaf.Text)
 		}
 	}

@@ -12,8 +12,12 @@ import (
 	"terraform-provider-threatintel/internal/intake/vocabulary"
 )
 
-// listingKinds refer to objects only to list them or to remark on them, which says nothing of their standing.
-var listingKinds = []string{"report", "grouping", "note", "opinion", "sighting", "language-content"}
+var (
+	// listingKinds refer to objects only to list them or to remark on them, which says nothing of their standing.
+	listingKinds = []string{"report", "grouping", "note", "opinion", "sighting", "language-content"}
+	// markingKinds are those of them whose marking and title cover what they list.
+	markingKinds = []string{"report", "grouping", "note"}
+)
 
 // list is a report, a grouping or a note, with the ids of the objects that it is about.
 type list struct {
@@ -32,7 +36,7 @@ func (r *jsonReader) place(o *object, in *scope) {
 	r.readLabels(o, in)
 	if o.revoked {
 		in.facts |= record.Withdrawn
-		r.revoked[o.id] = o.id != "" // and with it every earlier version in the bundle
+		r.revoked[o.id] = o.id != "" && r.tie(1) // and with it every earlier version in the bundle
 	}
 	if o.kind != "indicator" && o.kind != "vulnerability" {
 		in.role = pooled
@@ -54,10 +58,10 @@ func (r *jsonReader) place(o *object, in *scope) {
 		if o.sender != "" { // With no receiver beside it, the sender is itself what is reported, as a scanner is.
 			r.refer(&scope{parent: in, standing: standing{facts: record.OfVictim.If(o.receiver != "")}}, r.inDocument(o.sender))
 		}
-	case o.kind == "grouping", o.kind == "note":
+	case len(o.references) > 0 && slices.Contains(markingKinds, o.kind) && r.tie(len(o.references)):
 		r.lists = append(r.lists, list{in, o.references})
-	case o.kind == "report":
-		r.lists = append(r.lists, list{in, o.references})
+	}
+	if o.kind == "report" {
 		for _, link := range o.links {
 			if value := field.Host(link); value.IsKey() {
 				r.cited[value.Key.Value] = true

@@ -39,6 +39,9 @@ type node struct {
 	children []*node
 }
 
+// maxPackageItems is lower than jsonwalk's limit, since each item is held.
+const maxPackageItems = 1_500_000
+
 func parsePackageJSON(text []byte) (*record.Document, error) {
 	walker, root := jsonwalk.New(text), newNode(packageElement, 1)
 	if !walker.AtObject() {
@@ -75,6 +78,8 @@ func (n *node) readMembers(w *jsonwalk.Walker) {
 
 func (n *node) readMember(w *jsonwalk.Walker, member string, listed bool) {
 	switch {
+	case w.Items() > maxPackageItems:
+		w.Fail(fmt.Errorf("it has more than the limit of %d items for STIX 1 as JSON; export it as XML, or split it", maxPackageItems))
 	case w.AtArray():
 		for range w.Members() {
 			n.readMember(w, member, true)

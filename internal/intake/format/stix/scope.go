@@ -1,9 +1,18 @@
 package stix
 
-import "terraform-provider-threatintel/internal/intake/record"
+import (
+	"fmt"
+
+	"terraform-provider-threatintel/internal/intake/record"
+)
 
 // maxDepth is the longest chain of references that is followed, and the deepest nesting in a pattern.
 const maxDepth = 256
+
+// maxTies is the most versions and references in a document. Each is held until its end.
+const maxTies = 800_000
+
+var errTooManyTies = fmt.Errorf("it has more than the limit of %d ids and references; split it into several files", maxTies)
 
 // scope is a part of a document whose values stand or fall together. Its standing is settled only at the end,
 // since what revokes a part, or refers to it, may come after it.
@@ -39,6 +48,7 @@ type scopes struct {
 	// superseded holds the ids that have several versions.
 	superseded map[string]bool
 	listed     map[string]listing
+	ties       int
 }
 
 // listing is what an object takes from the reports and notes that list it.
@@ -54,15 +64,21 @@ func newScopes() scopes {
 	}
 }
 
+// tie reports whether so many more versions or references may be held.
+func (ss *scopes) tie(count int) bool {
+	ss.ties += count
+	return ss.ties <= maxTies
+}
+
 func (ss *scopes) refer(from *scope, id string) {
-	if id != "" {
+	if id != "" && ss.tie(1) {
 		ss.referrers[id] = append(ss.referrers[id], from)
 	}
 }
 
 // addVersion notes that s is a version of its id.
 func (ss *scopes) addVersion(s *scope) {
-	if s.id == "" {
+	if s.id == "" || s.version == "" && s.role == pooled || !ss.tie(1) {
 		return
 	}
 	switch other := ss.newest[s.id]; {

@@ -81,7 +81,7 @@ func (r *xmlReader) Open(start xml.StartElement, line int) error {
 		r.marked = e.scope
 	}
 	r.openMarking(e, parent, start.Attr)
-	return nil
+	return r.checkLimits()
 }
 
 func (r *xmlReader) Text(text []byte) { r.text = append(r.text, text...) }
@@ -123,7 +123,7 @@ func (r *xmlReader) scopeOf(e, parent *element) *scope {
 		}
 		r.addVersion(in)
 		if e.idref != "" && e.version == "" && parent.relationship.withdraws {
-			r.revoked[e.idref] = true
+			r.revoked[e.idref] = r.tie(1)
 		}
 		e.relationship.withdraws = false
 	case "Indicated_TTP", "Suggested_COAs": // What is said of an indicator covers its pattern, not what it relates to.
@@ -161,7 +161,7 @@ func (r *xmlReader) readContext(e, parent *element, text []byte) {
 			r.title = field.Words(string(text))
 		}
 	case "Controlled_Structure":
-		if r.marked != nil && !ownStructure.Match(text) {
+		if r.marked != nil && !ownStructure.Match(text) && r.tie(1) {
 			r.reachingOut = append(r.reachingOut, r.marked)
 		}
 	case "Relationship": // MISP's export puts an attribute's category here.
