@@ -77,7 +77,6 @@ func BenchmarkSTIX(b *testing.B) {
 				`</cybox:Properties></cybox:Object></cybox:Observable>` + "\n",
 			`</stix:Observables></stix:STIX_Package>`,
 		},
-		{"xml-one-list", `<STIX_Package><Address_Value>`, `%[1]s##comma##`, `</Address_Value></STIX_Package>`},
 		{
 			"json", `{"type": "bundle", "objects": [`,
 			`{"type": "indicator", "spec_version": "2.1", "id": "indicator--%036[2]d", "created": "2024-01-01T00:00:00.000Z", ` +

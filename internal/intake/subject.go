@@ -17,7 +17,7 @@ type subject struct {
 	judge *judge
 	part  *part
 
-	label, kindName, remark *phrase
+	label, kindName *phrase
 	// headings are nearest first.
 	headings []*phrase
 	tags     []*phrase
@@ -35,7 +35,7 @@ type phrase struct {
 }
 
 func (s *subject) read(context *record.Context) {
-	s.Context, s.label, s.kindName, s.remark = context, s.phrase(context.Label), s.phrase(context.Type), s.phrase(context.Remark)
+	s.Context, s.label, s.kindName = context, s.phrase(context.Label), s.phrase(context.Type)
 	s.headings, s.tags = s.headings[:0], s.tags[:0]
 	for text := range strings.Lines(context.Tags) {
 		s.tags = append(s.tags, s.phrase(strings.TrimSpace(text)))
@@ -85,7 +85,7 @@ func (s *subject) isCalled(test func(*phrase) bool, overruledBy vocabulary.Topic
 
 func (s *subject) isCalledHarmless() bool {
 	harmless := func(p *phrase) bool { return p.harmless }
-	return s.isCalled(harmless, 0) || s.remark.harmless || slices.ContainsFunc(s.tags, harmless)
+	return s.isCalled(harmless, 0) || vocabulary.SaysHarmless(s.Remark) || slices.ContainsFunc(s.tags, harmless)
 }
 
 // isCalledFingerprint is also true of a near miss, since a serial number has any length.
@@ -101,7 +101,7 @@ func (s *subject) isCalledFingerprint() bool {
 	}
 	// A typed field is known to be a file's hash, whatever its description mentions.
 	return !s.part.isTyped() && (s.isCalled(named, file) || !s.label.Has(vocabulary.File) &&
-		(s.remark.notFile || slices.ContainsFunc(s.tags, func(p *phrase) bool { return p.notFile && p.Unknown == 0 })))
+		(vocabulary.SaysNotFile(s.Remark) || slices.ContainsFunc(s.tags, func(p *phrase) bool { return p.notFile && p.Unknown == 0 })))
 }
 
 // isCalledOnly reports whether the value's words speak of the topic, and neither of a threat nor of anything unknown.

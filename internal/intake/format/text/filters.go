@@ -3,6 +3,7 @@ package text
 import (
 	"net/netip"
 	"regexp"
+	"slices"
 	"strings"
 
 	"terraform-provider-threatintel/internal/intake/record"
@@ -52,6 +53,9 @@ func (l *list) readFilter(number int, line, comment string) bool {
 		}
 		return false
 	}
+	if !slices.ContainsFunc(fields[:min(len(fields), 4)], isOfDNSRule) {
+		return false
+	}
 	for _, rule := range dnsRules {
 		if match := rule.FindStringSubmatch(line); match != nil {
 			action := strings.Join(match[2:], "")
@@ -62,6 +66,12 @@ func (l *list) readFilter(number int, line, comment string) bool {
 		}
 	}
 	return zoneLine.MatchString(line)
+}
+
+// isOfDNSRule spares most lines the regular expressions.
+func isOfDNSRule(field string) bool {
+	return strings.Contains(field, "=/") || strings.HasPrefix(field, "local-zone:") || field[0] == '$' ||
+		len(field) <= len("CNAME") && slices.Contains([]string{"CNAME", "A", "AAAA", "SOA", "NS"}, strings.ToUpper(field))
 }
 
 // readAdblock reads a filter rule. Only one that blocks or allows a whole domain names a key.

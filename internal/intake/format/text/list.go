@@ -76,9 +76,11 @@ func (l *list) readLine(number int, written string) {
 	}
 	// A spreadsheet saves a list with its empty cells, and with quotes around a value that holds a separator.
 	bare, quoted := unquote(strings.Trim(line, separators+" "))
-	if key, err := indicator.InferKey(bare); quoted && err == nil && strings.ContainsAny(bare, separators) {
-		l.Add(number, scan.Candidate{Value: record.Value{Key: key}}, l.Context())
-		return
+	if quoted && strings.ContainsAny(bare, separators) {
+		if key, err := indicator.InferKey(bare); err == nil {
+			l.Add(number, scan.Candidate{Value: record.Value{Key: key}}, l.Context())
+			return
+		}
 	}
 	isColumnName := len(bare) < shortestHash && !strings.Contains(bare, ".") && table.NamesValueColumn([]string{bare})
 	// One name or CVE id above a line such as "Indicators" is what the list is about, or may as well be.
