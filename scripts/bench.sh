@@ -37,4 +37,5 @@ HCL
 if ! has http "$http_version" || ! has restapi "$restapi_version"; then
   fetch_peers >&2
 fi
-go run ./cmd/bench -cli "$cli" -peers "$peers" "$@"
+build ./cmd/threatintel "$root/.tools/program/threatintel$(go env GOEXE)"
+PATH=$root/.tools/program:$PATH go run ./cmd/bench -cli "$cli" -peers "$peers" "$@"

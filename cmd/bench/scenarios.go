@@ -26,6 +26,7 @@ var scenarios = map[string]func(scaled func(int) int) scenario{
 	"stix2-source": stix2SourceScenario,
 	"stix1-source": stix1SourceScenario,
 	"list-source":  listSourceScenario,
+	"program":      programScenario,
 
 	"capped-blocklist": cappedBlocklistScenario,
 	"known-good":       knownGoodScenario,
