@@ -42,7 +42,7 @@ type domainBuilder struct {
 	DomainQuery
 	lists         DomainLists
 	domains, urls cappedSet
-	// benign has what the user's files call benign, as it would be listed, and aboveBenign the domains above those names.
+	// benign has what the user's files call benign, as it would be listed or as a wildcard. aboveBenign has the domains above those.
 	benign, aboveBenign map[string]bool
 }
 
@@ -99,11 +99,18 @@ func (l *DomainLists) read(ctx context.Context, c *client.Client, name string, f
 func (b *domainBuilder) addOwn() {
 	b.benign, b.aboveBenign = map[string]bool{}, map[string]bool{}
 	for _, held := range b.Own.Held {
-		if held.Rule.Reason != intake.Benign || held.Key.Type != indicator.URL {
+		if held.Rule.Reason != intake.Benign {
 			continue
 		}
-		b.benign[asListed(held.Key).Value] = true
-		if host := held.Key.Host(); host.Whole {
+		key, err := parseFeedValue(held.Key.Value)
+		if err != nil || key.Type != indicator.URL {
+			continue
+		}
+		b.benign[asListed(key).Value] = true
+		if host := key.Host(); host.Whole {
+			if strings.HasPrefix(held.Key.Value, "*.") {
+				b.benign["*."+host.Name] = true
+			}
 			for domain := range host.Domains {
 				b.aboveBenign[domain] = true
 			}
@@ -140,7 +147,13 @@ func (b *domainBuilder) addFeed(name string, keys []indicator.Key) {
 
 // isUnwanted holds for what the user has named, so it is left out without a word.
 func (b *domainBuilder) isUnwanted(key indicator.Key) bool {
-	if host := key.Host(); host.Whole && host.Addr.IsValid() && b.Own.Clears(indicator.Key{Type: indicator.IP, Value: host.Addr.String()}) {
+	host := key.Host()
+	for domain := range host.Domains {
+		if host.Whole && b.benign["*."+domain] {
+			return true
+		}
+	}
+	if host.Whole && host.Addr.IsValid() && b.Own.Clears(indicator.Key{Type: indicator.IP, Value: host.Addr.String()}) {
 		return true
 	}
 	return b.benign[key.Value] || b.Exclude.Covers(key) != knowngood.None

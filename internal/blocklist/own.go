@@ -9,6 +9,7 @@ import (
 	"terraform-provider-threatintel/internal/indicator/knowngood"
 	"terraform-provider-threatintel/internal/indicator/tlp"
 	"terraform-provider-threatintel/internal/intake"
+	"terraform-provider-threatintel/internal/intake/record"
 )
 
 // OwnAddresses is what the user's files and release say about addresses.
@@ -53,6 +54,13 @@ func refuseMarked(policy intake.Policy, batch *intake.Batch, keyType indicator.T
 	return nil
 }
 
+// BadRangeError refuses a range that holds no address. It does not quote the range, which may be marked.
+type BadRangeError struct{ intake.Held }
+
+func (e *BadRangeError) Error() string {
+	return fmt.Sprintf("%s, %s: the range ends before it starts, or mixes IPv4 and IPv6", e.Source, e.Where())
+}
+
 // WideError refuses a block of the user's own that is more likely a slip of the finger than meant.
 type WideError struct {
 	intake.Held
@@ -77,6 +85,8 @@ func AddressesOf(policy intake.Policy, batch *intake.Batch, wideIPv4 bool) (OwnA
 	var blocks []intake.Held
 	for _, held := range batch.Held {
 		switch host := held.Key.Host(); {
+		case held.Facts.Has(record.Block) && isUsed(held) && len(held.Blocks()) == 0:
+			return OwnAddresses{}, &BadRangeError{held}
 		case held.Rule.ID == intake.AddressBlock:
 			blocks = append(blocks, held)
 		case held.Rule.Reason == intake.Benign && host.Whole && host.Addr.IsValid():
@@ -109,6 +119,11 @@ func AddressesOf(policy intake.Policy, batch *intake.Batch, wideIPv4 bool) (OwnA
 		}
 	}
 	return own, nil
+}
+
+// isUsed holds for a block or range that adds to the list, or takes from it.
+func isUsed(held intake.Held) bool {
+	return held.Rule.ID == intake.AddressBlock || held.Rule.Reason == intake.Benign
 }
 
 func blockOfOne(addr netip.Addr) netip.Prefix { return netip.PrefixFrom(addr, addr.BitLen()) }

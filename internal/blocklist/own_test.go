@@ -121,3 +121,20 @@ func TestOwnDomains(t *testing.T) {
 	must(t, err)
 	expectValues(t, "Domains", lists.Domains, "bit.ly y.example z.example")
 }
+
+func TestABenignWildcardClearsSubdomains(t *testing.T) {
+	batch := batchOf(t, intake.Policy{}, map[string]string{"own.txt": "a.example\nb.example\nx.b.example", "notes.txt": "*.b.example"})
+	batch.Held[0].Rule = intake.RuleByID("allowlist_file")
+	lists, err := BuildDomains(t.Context(), nil, DomainQuery{Own: batch})
+	must(t, err)
+	expectValues(t, "Domains", lists.Domains, "a.example")
+}
+
+func TestABackwardRangeIsAnError(t *testing.T) {
+	for _, name := range []string{"own.txt", "false-positives.txt"} {
+		batch := batchOf(t, intake.Policy{}, map[string]string{name: "192.0.2.1\n192.0.2.9-192.0.2.3"})
+		if _, err := AddressesOf(intake.Policy{}, batch, false); err == nil || !strings.Contains(err.Error(), name+", line 2") {
+			t.Errorf("%s gave %v", name, err)
+		}
+	}
+}

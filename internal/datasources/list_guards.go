@@ -64,6 +64,9 @@ func explainGuard(r *read, err error) error {
 	if marked, ok := errors.AsType[*blocklist.MarkedError](err); ok {
 		return r.refuseMarked("values in "+marked.Source, marked.Marking)
 	}
+	if bad, ok := errors.AsType[*blocklist.BadRangeError](err); ok {
+		return &problem{summary: "A range holds no address", detail: fmt.Sprintf("In %s. Correct it, or remove it.", bad)}
+	}
 	if wide, ok := errors.AsType[*blocklist.WideError](err); ok {
 		advice := "split it into narrower blocks"
 		if wide.IsIPv4 {
