@@ -25,7 +25,10 @@ func TestAccCampaignsAreMovedAndRetired(t *testing.T) {
 	t.Parallel()
 	service := acctest.Start(t, sandbox.Options{Quirks: sandbox.Quirks{Keys: sandbox.KeysShownNever}})
 	w := open(t, service, "complete/campaigns")
-	w.Apply().Succeeds()
+	for _, note := range []string{"README.md", "readme.txt", "analysis.md"} {
+		w.Write("campaigns/fake-updates/"+note, "wiki.example.org\n")
+	}
+	w.Run("apply", "-auto-approve").Succeeds().Hides("wiki.example.org")
 	collections := len(service.CollectionIDs())
 	service.ResetCounters()
 

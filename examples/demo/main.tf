@@ -20,12 +20,13 @@ resource "threatintel_collection_reports" "campaign" {
   sources         = ["${path.module}/intel/indicators.csv", "${path.module}/intel/misp-event.json"]
   text_sources    = ["${path.module}/intel/advisory.txt"]
   vulnerabilities = ["CVE-2099-0001"]
-  max_new_keys    = 100
+  max_new_keys    = 100 # The plan shows each of them under `review`.
 }
 
 resource "threatintel_collection_stix" "partner_report" {
   collection_id = data.threatintel_collection.campaign.id
   source        = "${path.module}/intel/partner-report.xml"
+  show_tlp      = "GREEN" # Otherwise the review only counts the values of this TLP:GREEN file.
 }
 
 resource "threatintel_collection_link" "botnet" {

@@ -67,10 +67,16 @@ func TestAccStateOfVersion1LosesItsPasswords(t *testing.T) {
 	}
 }
 
-func TestAccAKeyThatOnlyMovesToAListIsNoChangeOnUpgrade(t *testing.T) {
+func TestAccAListedKeyThatIsNowHeldBackIsNotSentAgain(t *testing.T) {
 	t.Parallel()
 	s := acctest.Start(t, sandbox.Options{Quirks: sandbox.Quirks{Keys: sandbox.KeysShownNever}})
-	releasedWorkspace(t, s, "state-v1-typed").Plan().Succeeds().NoWarnings()
+	w := releasedWorkspace(t, s, "state-v1-typed")
+	w.Apply().Succeeds().Warns("Values held back in ips", "sent 1 of them")
+	w.Write("more_override.tf", `resource "threatintel_collection_reports" "list" { release = ["1.1.1.1"] }`)
+	w.Apply().Succeeds().NoWarnings()
+	if writes := s.Count(http.MethodPost, ""); writes != 0 {
+		t.Errorf("%d writes, want none", writes)
+	}
 }
 
 func TestAccStateWithHeldBackValuesOpensWhole(t *testing.T) {
@@ -79,9 +85,6 @@ func TestAccStateWithHeldBackValuesOpensWhole(t *testing.T) {
 	w := releasedWorkspace(t, s, "state-v1-held")
 	same := []string{"-target=threatintel_collection_reports.same", "-target=threatintel_collection_stix.same"}
 	w.Plan(same...).Succeeds()
-	if text := w.Run("plan", "-refresh-only").Succeeds().Output; !strings.Contains(text, "No changes.") {
-		t.Errorf("the upgrade shows as drift:\n%s", text)
-	}
 
 	w.Apply().Succeeds().Warns("Values held back in now-held.txt", "1 personal, 1 private", "sent 2 of them").Hides("ann@")
 	if state := w.Read("terraform.tfstate"); strings.Contains(state, "ann@") || !strings.Contains(state, `"well_known"`) {

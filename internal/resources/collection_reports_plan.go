@@ -134,6 +134,6 @@ func (r *collectionReports) checkTarget(
 	for _, in := range marked {
 		// A value that a marked file holds back keeps its marking when another file makes it a key.
 		isAdded := func(held intake.Held) bool { return indicator.Contains(added, held.Key) }
-		checkTLP(in, target, plan.AllowTLPDowngrade, in.Unknown || in.CountAmong(added) > 0 || slices.ContainsFunc(in.Held, isAdded), diags)
+		checkTLP(in, target, plan.AllowTLPDowngrade, in.Unknown || in.HasAny(added) || slices.ContainsFunc(in.Held, isAdded), diags)
 	}
 }

@@ -109,7 +109,7 @@ func (c keyChange) warn(plan, prior *reportsModel, wanted *wantedKeys, diags *di
 	for i, in := range wanted.Inputs {
 		held := filter(c.newlyHeld, func(held intake.Held) bool { return held.Source == in.Name })
 		c.warnOfHeld(in, held)
-		if len(held) > 0 || in.CountAmong(c.added) > 0 || len(in.Keys) == 0 && isNewFile(c.read.Inputs[i], prior) {
+		if len(held) > 0 || in.HasAny(c.added) || len(in.Keys) == 0 && isNewFile(c.read.Inputs[i], prior) {
 			in.WarnOfConcerns()
 		}
 	}

@@ -1,10 +1,10 @@
 locals {
   folder = "${path.module}/campaigns"
 
-  # Each folder is a campaign, with the files in it that are not hidden.
+  # Each folder is a campaign. Only indicator files count, since the links in a README or a note would be filed for good.
   files = {
     for name in fileset(local.folder, "*/**") : split("/", name)[0] => "${local.folder}/${name}"...
-    if !startswith(basename(name), ".")
+    if can(regex("(?i)\\.(txt|csv|tsv|xlsx|json|xml|ioc|gz|zip)$", name)) && !can(regex("(?i)/(\\.|readme|notes|licen[cs]e|changelog)", name))
   }
 }
 

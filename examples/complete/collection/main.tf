@@ -6,8 +6,8 @@ variable "collection_id" {
 locals {
   folder = "${path.module}/intel"
 
-  # Every file counts, hidden ones aside, so that one with an odd name is read or refused, never passed over.
-  files = [for name in fileset(local.folder, "**") : name if !startswith(basename(name), ".")]
+  # Every file counts, so that one with an odd name is read or refused, never passed over. Hidden files and READMEs do not.
+  files = [for name in fileset(local.folder, "**") : name if !can(regex("(?i)(^|/)(\\.|readme)", name))]
 }
 
 # The indicators in all the files become report keys.
@@ -15,20 +15,16 @@ resource "threatintel_collection_reports" "intel" {
   collection_id = var.collection_id
   sources       = [for name in local.files : "${local.folder}/${name}"]
   max_new_keys  = 1000
+
+  # The highest marking that those who read the plan may see. Values above it are counted, but not shown.
+  show_tlp = "CLEAR"
 }
 
 # The STIX files, told by their content, are also uploaded whole, for their context.
-data "threatintel_indicator_files" "intel" {
-  sources = [for name in local.files : "${local.folder}/${name}"]
-
-  # The highest marking in intel/. Only the files' formats are used below, but the state keeps their values.
-  show_tlp = "GREEN"
-}
-
 resource "threatintel_collection_stix" "intel" {
   for_each = {
-    for file in data.threatintel_indicator_files.intel.files :
-    trimprefix(file.path, "${local.folder}/") => file.path if startswith(file.format, "stix")
+    for name in local.files : name => "${local.folder}/${name}"
+    if can(regex("<(\\w+:)?STIX_Package\\b|\"type\"\\s*:\\s*\"bundle\"", file("${local.folder}/${name}")))
   }
 
   collection_id = var.collection_id

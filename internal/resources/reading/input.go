@@ -1,6 +1,7 @@
 package reading
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
@@ -35,14 +36,19 @@ func (in *Input) IsDocument() bool { return in.At.ParentPath().Equal(documentsPa
 // IsEmpty reports whether the input has no value at all, as a feed has on a quiet night.
 func (in *Input) IsEmpty() bool { return len(in.Keys) == 0 && len(in.Held) == 0 }
 
-// CountAmong counts those of the input's keys that are among the sorted keys.
-func (in *Input) CountAmong(keys []indicator.Key) (count int) {
+// HasAny reports whether one of the input's keys is among the sorted keys.
+func (in *Input) HasAny(keys []indicator.Key) bool {
 	few, many := keys, in.Keys
 	if len(few) > len(many) {
 		few, many = many, few
 	}
-	for _, key := range few {
-		if indicator.Contains(many, key) {
+	return slices.ContainsFunc(few, func(key indicator.Key) bool { return indicator.Contains(many, key) })
+}
+
+// CountAmong counts those of the input's keys that are among the sorted keys.
+func (in *Input) CountAmong(keys []indicator.Key) (count int) {
+	for _, key := range in.Keys {
+		if indicator.Contains(keys, key) {
 			count++
 		}
 	}
