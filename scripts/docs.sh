@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Usage: docs.sh [check]
-# Generates docs/ from templates/, examples/ and the schema. With check, it only compares.
+# Generates docs/ from templates/, examples/, the schema and the reader's rules. With check, it only compares.
 # shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/lib.sh"
 
@@ -20,6 +20,9 @@ TF_CLI_CONFIG_FILE=$scratch/cli.tfrc "$terraform" -chdir="$scratch" providers sc
 generate() {
   "$tfplugindocs" generate --provider-name threatintel --rendered-provider-name threatintel \
     --providers-schema "$scratch/schema.json" --rendered-website-dir "$1" >/dev/null
+  go run ./cmd/ruletable >"$scratch/rules"
+  sed -e "/^<!-- rules -->$/{r $scratch/rules" -e 'd;}' "$1/guides/indicator-files.md" >"$scratch/guide"
+  cp "$scratch/guide" "$1/guides/indicator-files.md"
 }
 
 if [ "${1:-}" = check ]; then

@@ -69,7 +69,7 @@ func (h Held) Blocks() []netip.Prefix {
 	if block, err := indicator.ParseBlock(h.Key.Value); err == nil {
 		return []netip.Prefix{block}
 	}
-	from, to, _ := strings.Cut(h.Key.Value, "-")
+	from, to, _ := strings.Cut(strings.ReplaceAll(h.Key.Value, "–", "-"), "-")
 	if from, to = strings.TrimSpace(from), strings.TrimSpace(to); !strings.ContainsAny(to, ".:") { // as in 192.0.2.1-9
 		from, _ = indicator.Refang(from)
 		to = from[:strings.LastIndexByte(from, '.')+1] + to

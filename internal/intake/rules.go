@@ -37,15 +37,15 @@ var Rules = []Rule{
 		Takes: of("b\xfccher.example"), Leaves: of("bücher.example", "192.0.2.1 R\xfcckkanal"),
 	},
 	{
+		ID: "allowlist_file", Reason: Benign, Why: "stands in a file or folder that is named like false-positives or allowlist",
+		when:   func(s *subject) bool { return s.part.isAllowlist && !s.has(record.NearMiss) },
+		Takes:  of("==> false-positives.txt\n192.0.2.1", "==> allowlist/cdn.txt\n192.0.2.0/24", "==> benign_domains.txt\n*.a.example"),
+		Leaves: of("==> blocklist.txt\n192.0.2.1", "==> legitimate-looking-lures.txt\na.example"),
+	},
+	{
 		ID: "other_kind", Reason: Unsupported, Why: "is of a kind that the service has no key for",
 		when:  hasFact(record.OtherKind),
 		Takes: of("ann@example.com", "*.example.com", "type,value\nmutex,a.example.com"), Leaves: of("type,value\nhostname,a.example.com"),
-	},
-	{
-		ID: "allowlist_file", Reason: Benign, Why: "stands in a file or folder that is named like false-positives or allowlist",
-		when:   func(s *subject) bool { return s.part.isAllowlist && !s.has(record.NearMiss) },
-		Takes:  of("==> false-positives.txt\n192.0.2.1", "==> allowlist/cdn.txt\n192.0.2.0/24"),
-		Leaves: of("==> blocklist.txt\n192.0.2.1"),
 	},
 	{
 		ID: "withdrawn", Reason: Withdrawn, Why: "is revoked, deleted, inactive or superseded",
@@ -258,8 +258,10 @@ var Rules = []Rule{
 	},
 	{
 		ID: AddressBlock, Reason: Unsupported, Why: "is a block or range of addresses, which only a blocklist can take",
-		when:  hasFact(record.Block),
-		Takes: of("192.0.2.0/24", "192.0.2.1 - 192.0.2.50"), Leaves: of("192.0.2.1/32"),
+		when: hasFact(record.Block),
+		Takes: of("192.0.2.0/24", "192.0.2.1 - 192.0.2.50", "2001:db8::1-2001:db8::4", "2001:db8::1 to 2001:db8::4",
+			"start_ip,end_ip\n192.0.2.1,192.0.2.9"),
+		Leaves: of("192.0.2.1/32", "192.0.2.1 - 198.51.100.1", "192.0.2.1, 192.0.2.9"),
 	},
 	{
 		ID: "no_key", Reason: Unsupported, Why: "cannot be a key, whatever is released",

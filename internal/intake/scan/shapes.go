@@ -29,7 +29,7 @@ var refusedShapes = []struct {
 
 	{regexp.MustCompile(`^(\w{16,}|.*\w/.*)(\.\.\.|…)\w*$`), record.OtherKind, "is cut short"},
 	{regexp.MustCompile(`^[^/\s]*[^/\s@]@[^/\s]+\.\w+$`), record.OtherKind, "is an e-mail address, for which the service has no key"},
-	{regexp.MustCompile(`^(\d+\.){3}\d+-[\d.]+$`), record.Block, isRange},
+	{regexp.MustCompile(`^(\d+\.){3}\d+[-–][\d.]+$|^[\da-fA-F]+:[\da-fA-F:]*:[\da-fA-F]*-[\da-fA-F]+:[\da-fA-F:]+$`), record.Block, isRange},
 	{
 		regexp.MustCompile(`^[\da-fA-F]{2}(:[\da-fA-F]{2}){5,}$|^\d+:[\w+/]{8,}:[\w+/]+$`),
 		record.OtherKind, "is a kind of fingerprint for which the service has no key",

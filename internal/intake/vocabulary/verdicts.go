@@ -24,7 +24,8 @@ var (
 	// harmlessSigns spare most text the regular expressions.
 	harmlessSigns = strings.Fields("benign legit clean harmless malicious false good list block exclu not allow permit safe trusted fp")
 
-	withdrawnTag = regexp.MustCompile(`(?im)(^|[,;|])\s*(revoked|deleted|withdrawn|superseded|retracted)\s*($|[,;|(-])`)
+	withdrawnWords = strings.Fields("revoked deleted withdrawn superseded retracted")
+	withdrawnTag   = regexp.MustCompile(`(?im)(^|[,;|])\s*(` + strings.Join(withdrawnWords, "|") + `)\s*($|[,;|(-])`)
 
 	// subjectEnd is where a phrase has named its subject, and goes on to say more about it.
 	subjectEnd = regexp.MustCompile(`(?i)[(\[,;:]| [-–] | (of|for|with|in|on|by|from|to|at|as|via|using|and) `)
@@ -58,7 +59,9 @@ func NamesHarmless(name string) bool {
 func NamesFingerprints(name string) bool { return fingerprintName.MatchString(name) }
 
 // SaysWithdrawn reports whether one of the tags is like "revoked".
-func SaysWithdrawn(tags string) bool { return tags != "" && withdrawnTag.MatchString(tags) }
+func SaysWithdrawn(tags string) bool {
+	return containsAny(tags, withdrawnWords) && withdrawnTag.MatchString(tags)
+}
 
 // SaysNotFile reports whether a label or remark is about digits that only look like a file's hash.
 // Its subject decides: "C2 certificate (SHA-1)" is about a certificate, and "loader with a stolen certificate" about a loader.
@@ -105,5 +108,5 @@ func IsNo(flag string) bool {
 
 func containsAny(text string, signs []string) bool {
 	lower := strings.ToLower(text)
-	return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(lower, sign) })
+	return text != "" && slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(lower, sign) })
 }

@@ -2,6 +2,7 @@
 package outline
 
 import (
+	"bytes"
 	"net"
 	"regexp"
 	"slices"
@@ -106,15 +107,13 @@ func (r *Reader) Add(line int, each scan.Candidate, context record.Context) {
 
 // rangeOf spells two addresses as one block, if they are its ends, or its start and its mask.
 func rangeOf(first, last indicator.Key, dashed bool) string {
-	from, isIPv4 := indicator.CanonicalIPv4(first.Value)
-	to, alsoIPv4 := indicator.CanonicalIPv4(last.Value)
-	bits, _ := net.IPMask(net.ParseIP(last.Value).To4()).Size()
-	switch {
-	case !isIPv4 || !alsoIPv4 || from >= to:
+	from, to := first.Host().Addr.AsSlice(), last.Host().Addr.AsSlice()
+	switch bits, _ := net.IPMask(to).Size(); {
+	case first.Type != indicator.IP || len(from) != len(to) || bytes.Compare(from, to) >= 0:
 		return ""
-	case bits >= 8 && from&^to == 0 && (bits < 32 || dashed):
+	case bits >= 8 && bits < 32 && net.IP(from).Mask(to).Equal(from):
 		return first.Value + "/" + strconv.Itoa(bits)
-	case dashed && from>>16 == to>>16, from&0xff == 0 && to&0xff == 0xff:
+	case dashed && from[0] == to[0], from[len(from)-1] == 0 && to[len(to)-1] == 255:
 		return first.Value + "-" + last.Value
 	}
 	return ""

@@ -184,7 +184,7 @@ func TestErrorsGiveTheLineAndQuoteNothing(t *testing.T) {
 
 		stixPackage(strings.Repeat("<a>", jsonwalk.MaxDepth)):                               "limit of 256 levels",
 		strings.Repeat("[", jsonwalk.MaxDepth+1) + strings.Repeat("]", jsonwalk.MaxDepth+1): "limit of 256 levels",
-		bundle(`{"a_refs": [` + strings.Repeat(`"a",`, 800_000) + `"a"]}`):                "limit of 800000 ids and references",
+		bundle(`{"a_refs": [` + strings.Repeat(`"a",`, 800_000) + `"a"]}`):                  "limit of 800000 ids and references",
 		strings.Repeat("[", 1<<20):                                                                  "limit of 256 levels",
 		bundle(strings.Repeat("{},", jsonwalk.MaxContainers) + "{}"):                                "limit of 2 million",
 		bundle(withPattern("[file:name IN (" + strings.Repeat("'a',", field.MaxRefused) + "'a')]")): "limit of 1000000 values",

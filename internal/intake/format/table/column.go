@@ -13,6 +13,7 @@ import (
 
 var (
 	threatLink  = regexp.MustCompile(`^(download|payload|phishing|malicious|c2)links?$`)
+	rangeEnd    = regexp.MustCompile(`^(ip|range)?(end|last|to|stop)(ip|addr(ess)?|ipaddress)?$`)
 	stixPattern = regexp.MustCompile(`^\(*\[[a-z\d-]+:\S+ ?(=|IN|LIKE|MATCHES).*\]`)
 	uuid        = regexp.MustCompile(`^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$`)
 )
@@ -23,6 +24,8 @@ type column struct {
 	// name is as written, and simple is for comparing.
 	name, simple string
 	vocabulary.Meaning
+	// endsRange says that it is named like "end_ip".
+	endsRange bool
 
 	// These count cells: all that are not empty, those with a value, and values of certain kinds.
 	filled, values, deliberate, names, links, articles int
@@ -44,6 +47,7 @@ func newColumns(header Row, sample []Row) []*column {
 		// In the dotted names of event logs, "source" is a side of a connection, and no source of information.
 		meaning := vocabulary.Read(strings.Replace(name, "source.", "src.", 1))
 		columns[i] = &column{index: i, name: name, simple: vocabulary.Simplify(name), Meaning: meaning, distinct: map[string]bool{}}
+		columns[i].endsRange = rangeEnd.MatchString(columns[i].simple)
 	}
 	for _, row := range sample {
 		address := row.cell(slices.IndexFunc(row.Cells, indicator.IsCanonicalIPv4))

@@ -41,6 +41,7 @@ func (r *Reader) readRow(l *layout, row Row) {
 		for _, each := range r.readCell(l, c, row, cell, context.Type) {
 			isShifted := shifted && each.IsKey() && !scan.IsDeliberate(each.Value)
 			each.Facts |= record.InTable.If(each.Label == "") | said.facts | at(row.Facts, c.index) | record.Aside.If(isShifted)
+			each.Dashed = each.Dashed || c.endsRange
 			own := context
 			own.Label, own.Remark = cmp.Or(each.Label, c.name), strings.Trim(each.Remark+"; "+comment+"; "+context.Remark, "; ")
 			r.Add(cmp.Or(at(row.Lines, c.index), row.Line), each, own)
