@@ -15,6 +15,8 @@ import (
 
 	"terraform-provider-threatintel/internal/client"
 	"terraform-provider-threatintel/internal/indicator/keyledger"
+	"terraform-provider-threatintel/internal/intake"
+	"terraform-provider-threatintel/internal/resources/reading"
 	"terraform-provider-threatintel/internal/testsupport/sandbox"
 	"terraform-provider-threatintel/internal/tfutil/configured"
 )
@@ -64,7 +66,8 @@ func uploadFile(t *testing.T, run service, content string) (attachmentID string)
 	t.Helper()
 	var diags diag.Diagnostics
 	plan := stixModel{CollectionID: types.StringValue(target)}
-	if (&collectionSTIX{run}).upload(t.Context(), &plan, &input{}, []byte(content), checksumsOf([]byte(content)), &diags); len(diags) > 0 {
+	in := &input{Input: &reading.Input{File: &intake.File{}}}
+	if (&collectionSTIX{run}).upload(t.Context(), &plan, in, []byte(content), checksumsOf([]byte(content)), &diags); len(diags) > 0 {
 		t.Fatal(diags)
 	}
 	return plan.AttachmentID.ValueString()

@@ -1,7 +1,9 @@
 package resources_test
 
 import (
+	"encoding/json"
 	"net/http"
+	"reflect"
 	"regexp"
 	"strconv"
 	"strings"
@@ -17,6 +19,20 @@ func wantRecords(t *testing.T, s *acctest.Service, what string, most int) {
 		t.Errorf("%s cost %d records, want at most %d", what, s.RecordsServed(), most)
 	}
 	s.ResetCounters()
+}
+
+type storedResource struct {
+	Instances []struct{ Attributes, Private json.RawMessage }
+}
+
+// storedValues leaves out the state's list of sensitive attributes, whose order Terraform does not keep.
+func storedValues(t *testing.T, w *acctest.Workspace) []storedResource {
+	t.Helper()
+	var state struct{ Resources []storedResource }
+	if err := json.Unmarshal([]byte(w.Read("terraform.tfstate")), &state); err != nil || len(state.Resources) == 0 {
+		t.Fatal("the state has no resources", err)
+	}
+	return state.Resources
 }
 
 func TestAccAPlanCostsNextToNoQuota(t *testing.T) {
@@ -43,8 +59,8 @@ func TestAccAPlanCostsNextToNoQuota(t *testing.T) {
 	w.Apply().Succeeds()
 	wantRecords(t, s, "adding 126 keys", 126+30)
 	// Terraform 1.11 ends a refresh-only plan with exit code 2 for any resource that has a number, so the state must tell.
-	applied := w.Read("terraform.tfstate")
-	if w.Apply("-refresh-only").Succeeds(); w.Read("terraform.tfstate") != applied {
+	applied := storedValues(t, w)
+	if w.Apply("-refresh-only").Succeeds(); !reflect.DeepEqual(storedValues(t, w), applied) {
 		t.Error("a refresh changed the state")
 	}
 	wantRecords(t, s, "a refresh", 10)
