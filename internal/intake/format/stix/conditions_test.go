@@ -19,6 +19,8 @@ func TestCompoundPatterns(t *testing.T) {
 		"a port":              {`[NET:dst_ref.value = '192.0.2.1' AND NET:dst_port = 443 AND NET:protocols[*] = 'tcp']`, "192.0.2.1"},
 		"a request":           {`[NET:dst_ref.value = 'a.example' AND NET:extensions.'http-request-ext'.request_value = '/a']`, "doubtful(a.example)"},
 		"both ends":           {`[NET:src_ref.value = '192.0.2.1' AND NET:dst_ref.value = '192.0.2.2']`, "192.0.2.2 doubtful(192.0.2.1)"},
+		"a short path":        {`[NET:src_ip = '192.0.2.1' AND NET:dst_ip = '192.0.2.2' AND NET:dst_port = 80]`, "192.0.2.2 doubtful(192.0.2.1)"},
+		"a fraction":          {`[file:sections[*].entropy > .5 AND file:size > -.5 AND file:HASH]`, hash},
 		"a scanner":           {`[NET:src_ref.type = 'ipv4-addr' AND NET:src_ref.value = '192.0.2.1']`, "192.0.2.1"},
 		"either end":          {`[NET:src_ref.value = '192.0.2.1' OR NET:dst_ref.value = '192.0.2.2']`, "192.0.2.1 192.0.2.2"},
 		"a name's address":    {`[domain-name:value = 'a.example' AND domain-name:resolves_to_refs[*].value = '192.0.2.1']`, "192.0.2.1 a.example"},

@@ -132,7 +132,7 @@ func (p *patternParser) term(depth int, negated bool) (conditions, bool) {
 	if negated = p.accept("NOT") || negated || p.at("!=") || p.at("<>"); negated {
 		return conditions{subjects: field.AboutOther}, exists || p.comparison(path, false)
 	}
-	asked := conditions{subjects: subjectOfPath(path), hasReceiver: path[1] == "dst_ref" && path[len(path)-1] == "value"}
+	asked := conditions{subjects: subjectOfPath(path), hasReceiver: endOfTraffic(path) == "dst"}
 	return asked, exists || p.comparison(path, path[len(path)-1] != "type")
 }
 
@@ -148,7 +148,7 @@ func (p *patternParser) qualifiers() bool {
 
 // comparison reads an operator and its literals, and keeps those if it names them.
 func (p *patternParser) comparison(path []string, names bool) bool {
-	compared := operand{kind: path[0], read: readerOfPath(path), isSender: path[1] == "src_ref"}
+	compared := operand{kind: path[0], read: readerOfPath(path), isSender: endOfTraffic(path) == "src"}
 	if compared.read != nil && !p.at("=") && !p.at("==") && !p.at("IN") && !p.at("ISSUBSET") {
 		compared.read = field.Partial
 	}
@@ -176,6 +176,8 @@ func (p *patternParser) operand(compared operand, names bool) (ok bool) {
 func (p *patternParser) literal() (string, bool) {
 	first := p.take()
 	switch {
+	case first == token{symbolToken, "."}: // as in .5
+		return "." + p.take().text, true
 	case first.kind != wordToken:
 		return first.text, first.kind == stringToken
 	case p.ahead.kind == stringToken: // t'...', h'...' or b'...'

@@ -16,14 +16,28 @@ func readerOfPath(path []string) field.Reader {
 		return field.Hash(last, isFile(holder) || strings.HasSuffix(holder, "_ref") || strings.HasSuffix(holder, "_refs"))
 	case owner == "vulnerability" && last == "name":
 		return field.CVE
+	case endOfTraffic(path) != "":
+		return field.Host
 	case last != "value":
 		return nil
 	case len(path) == 2:
 		return readerOfKind(owner)
-	case owner == "src_ref", owner == "dst_ref", owner == "resolves_to_refs":
+	case owner == "resolves_to_refs":
 		return field.Host
 	}
 	return nil
+}
+
+// endOfTraffic returns "src" or "dst" for the path of an address at that end. dst_ip is not in the standard, but is published.
+func endOfTraffic(path []string) string {
+	end, what, _ := strings.Cut(path[len(path)-1], "_")
+	if end == "value" {
+		end, what, _ = strings.Cut(path[len(path)-2], "_")
+	}
+	if (end == "src" || end == "dst") && (what == "ip" || what == "ref" && path[len(path)-1] == "value") {
+		return end
+	}
+	return ""
 }
 
 func subjectOfPath(path []string) field.Subjects {
@@ -34,7 +48,7 @@ func subjectOfPath(path []string) field.Subjects {
 		return field.AboutEndpoint
 	case kind != "network-traffic", slices.Contains(path, "http-request-ext"), strings.HasSuffix(property, "payload_ref"):
 		return field.AboutOther
-	case path[len(path)-1] == "value":
+	case endOfTraffic(path) != "":
 		return field.AboutEndpoint
 	}
 	return field.AboutPort
