@@ -17,6 +17,7 @@ import (
 	"terraform-provider-threatintel/internal/intake/format/openioc"
 	"terraform-provider-threatintel/internal/intake/format/stix"
 	"terraform-provider-threatintel/internal/intake/format/text"
+	"terraform-provider-threatintel/internal/intake/format/workbook"
 	"terraform-provider-threatintel/internal/intake/record"
 )
 
@@ -28,8 +29,8 @@ type unpacker struct {
 	Source
 	columns []string
 	parts   []*part
-	// size counts the bytes of all the files inside it.
-	size int
+	// size counts the bytes of all the files inside it, and weight their values.
+	size, weight int
 }
 
 // readParts returns a source's documents, of which there is at least one, and the marking that covers them all.
@@ -56,6 +57,8 @@ func (u *unpacker) read(file record.Part, depth int) (err error) {
 	switch decoded := textcode.Decode(file.Data); {
 	case u.STIXOnly:
 		document, err = stix.Parse(file.Data)
+	case workbook.Recognise(file.Data):
+		document, err = workbook.Parse(file.Data, u.columns)
 	case archive.Recognise(file.Data):
 		return u.readArchive(file, depth)
 	case isBinary(file.Data, decoded):
@@ -77,13 +80,17 @@ func (u *unpacker) read(file record.Part, depth int) (err error) {
 			document, err = text.Parse(decoded, u.columns)
 		}
 	}
-	if err == nil {
-		u.parts = append(u.parts, &part{Document: document, name: u.Name, inner: file.Name})
+	if err != nil {
+		return err
 	}
-	return err
+	if u.weight += document.Weight; u.weight > record.MaxWeight {
+		return record.ErrTooMany
+	}
+	u.parts = append(u.parts, &part{Document: document, name: u.Name, inner: file.Name})
+	return nil
 }
 
-// errTooDeep and record.ErrTooLarge end the reading of a source, even inside an attachment.
+// errTooDeep, like the other limits, ends the reading of a source, even inside an attachment.
 var errTooDeep = fmt.Errorf("it has archives or e-mails nested more than %d deep; unpack it", maxNesting)
 
 // readInner reads a file inside another, whose name and limit it shares.
@@ -120,7 +127,7 @@ func (u *unpacker) readMail(file record.Part, decoded []byte, depth int) error {
 			inner.Prose = true
 			err = u.readInner(file, inner, depth)
 		}
-		if errors.Is(err, record.ErrTooLarge) || errors.Is(err, errTooDeep) {
+		if errors.Is(err, record.ErrTooLarge) || errors.Is(err, record.ErrTooMany) || errors.Is(err, errTooDeep) {
 			return err
 		} else if err != nil { // The first part is the subject, which is always read.
 			u.parts[first].Notes = append(u.parts[first].Notes, "An attachment that is not text was not read. Save its text, and name that too.")

@@ -13,12 +13,21 @@ const MaxSize = 64 << 20
 // ErrTooLarge refuses input past MaxSize.
 var ErrTooLarge = fmt.Errorf("larger than the limit of %d MiB; split it into several files", MaxSize>>20)
 
+// MaxWeight is the most values in a source. One that is no key counts as refusalWeight, since it is kept with its reason.
+const MaxWeight, refusalWeight = 5_000_000, 10
+
+// ErrTooMany refuses a source past MaxWeight.
+var ErrTooMany = fmt.Errorf("it has more than the limit of %d million values, where one that is no key counts as %d; "+
+	"split it into several files", MaxWeight/1_000_000, refusalWeight)
+
 // Document is what one file says.
 type Document struct {
 	// Format is the name that users see, such as "stix2" or "csv". Version is the one that the file declares, if any.
 	Format, Version string
 	// Records may repeat, and are in any order.
 	Records []Record
+	// Weight counts the values towards MaxWeight. Past that, Records takes no more and the document must be refused.
+	Weight int
 
 	// TLP is the highest marking that covers the whole file, or whose reach is not known.
 	// PartTLP is the highest on a single row or object. It also covers the values that have none of their own.
@@ -69,6 +78,12 @@ func (d *Document) Add(line int, value Value, context Context) {
 
 // AddLikeLast records a key under the context that the last Add gave.
 func (d *Document) AddLikeLast(line int, value Value) {
+	if d.Weight++; value.Refusal != nil {
+		d.Weight += refusalWeight - 1
+	}
+	if d.Weight > MaxWeight {
+		return
+	}
 	d.Records = append(d.Records, Record{value.Key, int32(line), value.Facts, d.last}) //nolint:gosec // MaxSize keeps a line number small.
 }
 
