@@ -36,7 +36,7 @@ type request struct {
 
 	endsInSlash  bool // the path has a slash after its last segment
 	maxSize      int  // maxPageSize when 0
-	maxItems     int  // in all lists of the answer; 0 gives as many as its size and rows suggest
+	maxItems     int  // in all lists of the answer; 0 gives as many as its size suggests
 	maxRows      int  // of a list; maxListRows when 0
 	expectedRows int  // to make room for at once
 	earlierRows  int  // on the pages before this one
@@ -84,9 +84,7 @@ func (r request) limitedTo(bytes int) request {
 
 func (r request) sizeLimit() int { return cmp.Or(r.maxSize, maxPageSize) }
 
-func (r request) itemLimit() int {
-	return cmp.Or(r.maxItems, max(r.sizeLimit()/wire.BytesPerItem, r.maxRows))
-}
+func (r request) itemLimit() int { return cmp.Or(r.maxItems, r.sizeLimit()/wire.BytesPerItem) }
 
 func (r request) verb() string {
 	if r.method == "" {

@@ -43,8 +43,10 @@ func (e exchanger) exchange(ctx context.Context, r Request) (answer Answer, err 
 	response, err := (&http.Client{Transport: e.Network, CheckRedirect: r.checkRedirect}).Do(outgoing)
 	if err == nil {
 		defer response.Body.Close()
-		wait := func() error { return e.waitForLargeTurn(ctx, timeout) }
-		response.Body = &weighedBody{ReadCloser: response.Body, request: r, onLarge: wait}
+		if !r.Bulk {
+			wait := func() error { return e.waitForLargeTurn(ctx, timeout) }
+			response.Body = &weighedBody{ReadCloser: response.Body, request: r, onLarge: wait}
+		}
 		answer = Answer{Status: response.StatusCode, Header: response.Header}
 		if answer.Status/100 != 2 {
 			err = readRefusal(r, response, e.Secrets)

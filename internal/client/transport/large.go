@@ -26,7 +26,7 @@ func (e exchanger) waitForLargeTurn(ctx context.Context, timeout *time.Timer) er
 	return nil
 }
 
-// weighedBody estimates the memory that an answer will take. Every JSON answer passes it on its way to a decoder.
+// weighedBody estimates the memory that an answer will take. It also holds a JSON answer to its limit on items.
 type weighedBody struct {
 	io.ReadCloser
 	request Request
@@ -37,7 +37,7 @@ type weighedBody struct {
 }
 
 func (w *weighedBody) Read(p []byte) (int, error) {
-	if w.size+wire.BytesPerItem*w.counter.Items() > largeAnswer && !w.request.Bulk && w.onLarge != nil {
+	if w.size+wire.BytesPerItem*w.counter.Items() > largeAnswer && w.onLarge != nil {
 		if err := w.onLarge(); err != nil {
 			return 0, err
 		}

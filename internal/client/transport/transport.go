@@ -60,7 +60,7 @@ type Traits struct {
 	Tiered       bool // not every subscription has the endpoint
 	Free         bool // it costs no quota
 	NoAbsence    bool // the caller never takes a 404 as absence, so a 404 starts no probe
-	Bulk         bool // the answer is meant to be large and is kept compactly, so it does not wait for other large ones
+	Bulk         bool // its rows are many, flat and counted by the reader, so it has no limit on items and waits for no large answer
 	Probe        bool // it only shows whether the API is there
 }
 
