@@ -49,7 +49,9 @@ type taxii2Position struct {
 }
 
 func newTAXII2List(c *Client, r request, ofObjects bool) *taxii2List {
-	r.maxItems = maxSmallItems
+	if ofObjects {
+		r.maxItems = maxSmallItems
+	}
 	endpoint := taxii2Endpoint{client: c, request: r.limitedTo(maxPageSize), ofObjects: ofObjects}
 	return &taxii2List{taxii2Endpoint: endpoint, more: true, seen: map[[sha256.Size]byte]bool{}}
 }
