@@ -34,7 +34,7 @@ func summary(batch *Batch) string { return values(&File{Keys: batch.Keys, Held: 
 func TestARecordKeepsWhatItsFileSays(t *testing.T) {
 	batch, _ := combine(t, Policy{},
 		"a.txt", "## Loader\nSHA-1: "+sha1Hex+"\n\nServers\n192.0.2.1 (first stage)\nC2: a[.]example\n192.0.2.2\n",
-		"b.csv", "value,confidence,tlp,expires,description\nb.example,75%,green,2099-01-01,see https://bob:pw@c.example/\n"+
+		"b.csv", "# TLP:CLEAR\nvalue,confidence,tlp,expires,description\nb.example,75%,green,2099-01-01,see https://bob:pw@c.example/\n"+
 			"192.0.2.2,0.5,amber,,\nc.example,,,,")
 	var got []string
 	for each := range batch.Records() {
@@ -46,8 +46,8 @@ func TestARecordKeepsWhatItsFileSays(t *testing.T) {
 		`192.0.2.1 ipv4 a.txt:5 "first stage"  0 `,
 		`a.example domain a.txt:6 "C2"  0 `,
 		`192.0.2.2 ipv4 a.txt:7 "Servers" AMBER 0 `, // the marking that another file gives it
-		`b.example domain b.csv:2 "see https://bob:***@c.example/" GREEN 75 2099-01-02`,
-		`c.example domain b.csv:4 "" AMBER 0 `, // the highest of its file, since it has none of its own
+		`b.example domain b.csv:3 "see https://bob:***@c.example/" GREEN 75 2099-01-02`,
+		`c.example domain b.csv:5 "" AMBER 0 `, // the highest of its file, since it has none of its own
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got\n%s\nwant\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))

@@ -63,7 +63,7 @@ func (m Meaning) IsType() bool {
 
 // IsOnlyType reports whether the words say no more of a value than its own shape does.
 func (m Meaning) IsOnlyType() bool {
-	return m.Unknown == 0 && (m.Topics&^(Types|File|Filler) == 0 || m.Has(Generic))
+	return m.Words == 0 || m.Unknown == 0 && (m.Has(Types) && m.Topics&^(Types|File|Filler) == 0 || m.Has(Generic))
 }
 
 // Announces reports whether the words say that indicators follow.

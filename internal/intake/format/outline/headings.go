@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"terraform-provider-threatintel/internal/indicator/tlp"
 	"terraform-provider-threatintel/internal/intake/record"
 	"terraform-provider-threatintel/internal/intake/scan"
 	"terraform-provider-threatintel/internal/intake/vocabulary"
@@ -47,11 +48,11 @@ func (h *headings) set(heading, parent string, isComment bool) {
 	h.context.Heading, h.context.Above, _ = strings.Cut(strings.Join(texts, "\n"), "\n")
 }
 
-// Heading takes text for the heading of what follows, unless it is only a rule, a fence or a table's row.
+// Heading takes text for the heading of what follows, unless it is only a rule, a fence, a table's row or a marking.
 func (h *headings) Heading(text string) {
 	const deepest = 8
 	meaning, depth := vocabulary.Read(text), min(len(sectionMarks.FindString(text)), deepest)
-	if meaning.Words == 0 || strings.HasPrefix(text, "```") || strings.HasPrefix(text, "|") {
+	if meaning.Words == 0 || strings.HasPrefix(text, "```") || strings.HasPrefix(text, "|") || isOnlyMarking(text, meaning) {
 		return
 	}
 	text = strings.Trim(text[:min(len(text), 2*vocabulary.MaxLabelSize)], "#=*_- \t")
@@ -72,6 +73,11 @@ func (h *headings) Heading(text string) {
 	}
 }
 
+func isOnlyMarking(text string, meaning vocabulary.Meaning) bool {
+	const longest = 3 // TLP:AMBER+STRICT
+	return meaning.Words <= longest && scan.Marking(text) != tlp.Unmarked
+}
+
 // Title starts a sheet or an array of records, which no earlier heading covers. Its name covers all of it.
 func (h *headings) Title(name string) {
 	h.sections = []section{{name, 1}}
@@ -87,7 +93,7 @@ func (h *headings) Comment(line string) {
 	}
 	text := strings.Trim(line[:min(len(line), 2*vocabulary.MaxLabelSize)], "#;!/<>=*-\", \t")
 	meaning, outer := vocabulary.Read(text), h.heading
-	if meaning.Words == 0 && !h.hasValues { // a rule below a comment
+	if (meaning.Words == 0 && !h.hasValues) || isOnlyMarking(text, meaning) { // The first is a rule below a comment.
 		return
 	}
 	if h.isComment || h.hasValues {
