@@ -74,15 +74,6 @@ func (s *Set) coversIPv4(number uint32) Origin {
 	return None
 }
 
-// CoversEach is Covers for keyAt(0) up to keyAt(count-1).
-func (s *Set) CoversEach(count int, keyAt func(int) indicator.Key) []Origin {
-	origins := make([]Origin, count)
-	for i := range origins {
-		origins[i] = s.Covers(keyAt(i))
-	}
-	return origins
-}
-
 // Why names what covers the key, for a message: `"example.com" in known_good`, or `the built-in list (public resolvers)`.
 // It is empty for a key that is not covered. An own entry is quoted, and may be the key itself.
 func (s *Set) Why(key indicator.Key) string {

@@ -2,7 +2,6 @@ package knowngood
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
@@ -58,14 +57,6 @@ func TestOwnEntries(t *testing.T) {
 	}
 }
 
-func TestCoversEachKeepsTheOrder(t *testing.T) {
-	keys := []indicator.Key{keyOf(t, "192.0.2.1"), keyOf(t, "8.8.8.8"), {Value: "no key"}, keyOf(t, "a.example"), keyOf(t, "192.0.2.2")}
-	got := setFrom(t, "192.0.2.0/24", true).CoversEach(len(keys), func(i int) indicator.Key { return keys[i] })
-	if want := []Origin{Own, BuiltIn, None, None, Own}; !slices.Equal(got, want) {
-		t.Errorf("got %v, want %v", got, want)
-	}
-}
-
 func TestEntriesBelowADomain(t *testing.T) {
 	set := setFrom(t, "b.shop.example.net\na.shop.example.net", true)
 	const first = `"a.shop.example.net" in good.txt`
@@ -118,8 +109,8 @@ func BenchmarkMillionKeys(b *testing.B) {
 	}
 	for b.Loop() {
 		set, covered := setFrom(b, file.String(), true), 0
-		for _, origin := range set.CoversEach(len(keys), func(i int) indicator.Key { return keys[i] }) {
-			if origin == Own {
+		for _, key := range keys {
+			if set.Covers(key) == Own {
 				covered++
 			}
 		}
