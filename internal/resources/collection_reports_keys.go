@@ -59,11 +59,11 @@ func (w *wantedKeys) heldKeys() []indicator.Key { return keysOf(w.Held, intake.H
 func (w *wantedKeys) couldReveal(message string) bool {
 	message = strings.ToLower(strings.ReplaceAll(message, `\`, ""))
 	isRepeated := func(key indicator.Key) bool {
-		value := key.Value[strings.LastIndex(key.Value, ":/")+1:] // The service may drop a scheme or a hash's prefix, or cut the rest short.
-		if key.Type == indicator.Malware {
-			_, value, _ = strings.Cut(value, ":")
+		// The service may drop a scheme or a hash's prefix, and cut the rest short.
+		value := key.Value
+		if _, rest, hasPrefix := strings.Cut(value, ":"); hasPrefix && (key.Type == indicator.Malware || strings.HasPrefix(rest, "//")) {
+			value = strings.TrimLeft(rest, "/")
 		}
-		value = strings.TrimLeft(value, "/")
 		return strings.Contains(message, strings.ToLower(value[:min(len(value), 8)]))
 	}
 	return w.Policy.Hides(w.TLP) || slices.ContainsFunc(w.Inputs, func(in *reading.Input) bool {

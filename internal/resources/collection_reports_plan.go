@@ -56,7 +56,7 @@ func (r *collectionReports) ModifyPlan(ctx context.Context, req resource.ModifyP
 		added = ledger.Missing(wanted.Keys)
 	}
 	changes := plan.setResults(&prior, change)
-	if changes && !wanted.Incomplete && !wanted.reviewed.MayExpire() {
+	if changes && !wanted.Incomplete && !wanted.MayExpire() {
 		plan.fillCounts(wanted.Result, added)
 	}
 	diags.Append(resp.Plan.Set(ctx, plan)...)

@@ -44,14 +44,15 @@ func TestAccAPlanShowsOnlyTheChange(t *testing.T) {
 	w.Write("old.txt", addressList(2000)+"\n8.8.4.4\n")
 	w.Apply().Succeeds()
 
-	file := "Payloads\n"
+	file := "## Payloads\n"
 	for i := range 100 {
 		file += fmt.Sprintf("%x\n", sha256.Sum256(fmt.Append(nil, "sample ", i)))
 	}
-	file += "\nC2 servers\n" + strings.Join(sandbox.Addresses("192.0.2.1", 26), "\n") + "\n8.8.8.8\n"
+	file += "\n## C2 servers\n" + strings.Join(sandbox.Addresses("192.0.2.1", 26), "\n") + "\n8.8.8.8\n"
 	w.Write("new.txt", file)
 	plan := planText(t, w, 200).Hides("198.18.", "8.8.4.4")
-	wantInOrder(t, plan.Output, "New in new.txt: 126 keys", "line 104", "192.0.2.1", "SHA256:", "Held back in new.txt", "well_known", "8.8.8.8")
+	wantInOrder(t, plan.Output, "New in new.txt: 126 keys", "under C2 servers", "line 104", "192.0.2.1",
+		"under Payloads", "SHA256:", "Held back in new.txt", "well_known", "8.8.8.8")
 	w.Apply().Succeeds()
 	wantNoChange(t, w)
 

@@ -68,12 +68,13 @@ func (m *reportsModel) setHeldBack(read *reading.Result) {
 		if read.Hidden(held.Key) {
 			text = hiddenValue
 		}
-		if held.Line == 0 || slices.ContainsFunc(read.Inputs, func(in *reading.Input) bool { return in.IsList() && in.Name == held.Source }) {
+		isItsList := func(in *reading.Input) bool { return in.IsList() && in.Name == held.Source }
+		if held.Line == 0 || slices.ContainsFunc(read.Inputs, isItsList) {
 			line = types.Int64Null()
 		}
 		entries = append(entries, types.ObjectValueMust(heldType.AttrTypes, map[string]attr.Value{
-			"value": types.StringValue(text), "reason": types.StringValue(string(held.Rule.Reason)), "rule": types.StringValue(held.Rule.ID),
-			"source": types.StringValue(held.Source), "line": line,
+			"value": types.StringValue(text), "reason": types.StringValue(string(held.Rule.Reason)),
+			"rule": types.StringValue(held.Rule.ID), "source": types.StringValue(held.Source), "line": line,
 		}))
 	}
 	m.HeldBack, m.HeldBackCounts = types.ListValueMust(heldType, entries), countsValue(intake.HeldCounts(read.Held))

@@ -31,7 +31,7 @@ func fromVersion1[Model any](ctx context.Context, r resource.Resource, complete 
 	}}
 }
 
-// UpgradeState masks the secrets that version 1 kept in last_added, and reads the files for held_back, which it lacked or had without rules.
+// UpgradeState masks the secrets that version 1 kept in last_added, and reads the files for held_back, which had no rules.
 func (r *collectionReports) UpgradeState(ctx context.Context) map[int64]resource.StateUpgrader {
 	return fromVersion1(ctx, r, func(state *reportsModel) {
 		var masked []attr.Value

@@ -93,7 +93,8 @@ func TestManyHeadingsAddNoLines(t *testing.T) {
 	for i := range 100 {
 		rows = append(rows, row{fmt.Sprint("192.0.2.", i+1), record.Context{Heading: fmt.Sprint("Wave ", i)}})
 	}
-	if text := changeOf(t, fileOf(t, "a.md", rows...)).String(); strings.Count(text, "\n") != 101 || !strings.Contains(text, "(under Wave 99)") {
+	text := changeOf(t, fileOf(t, "a.md", rows...)).String()
+	if strings.Count(text, "\n") != 101 || !strings.Contains(text, "(under Wave 99)") {
 		t.Errorf("want one line for each key, with its heading:\n%s", text)
 	}
 }
@@ -124,7 +125,8 @@ Held back in ips: 1 value
 
 func TestAFilesWordsStayText(t *testing.T) {
 	words := "a\x1b[2Jb\nNew in x\u202ec\u2028d\u200b\xff https://bob:hunter2@example.net/ " + strings.Repeat("long ", 500)
-	text := changeOf(t, fileOf(t, "a\n\u202eb", row{"192.0.2.1", record.Context{Heading: "H " + words, Remark: words, Place: "sheet \x1b"}})).String()
+	hostile := row{"192.0.2.1", record.Context{Heading: "H " + words, Remark: words, Place: "sheet \x1b"}}
+	text := changeOf(t, fileOf(t, "a\n\u202eb", hostile)).String()
 	isInvisible := func(r rune) bool { return r != '\n' && !unicode.IsGraphic(r) }
 	if strings.ContainsFunc(text, isInvisible) || strings.Count(text, "\n") != 3 || len(text) > 300 || strings.Contains(text, "hunter2") {
 		t.Errorf("want three short lines with no secret and nothing invisible: %q", text)

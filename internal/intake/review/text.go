@@ -19,9 +19,11 @@ const (
 )
 
 // Text makes a file's words safe for a terminal: one short line, with secrets masked and nothing invisible.
-func Text(words string) string {
-	fields := strings.FieldsFunc(record.MaskText(words), func(r rune) bool { return unicode.IsSpace(r) || !unicode.IsGraphic(r) })
-	return cut(strings.Join(fields, " "), longestWords)
+func Text(words string) string { return oneLine(record.MaskText(words), longestWords) }
+
+func oneLine(text string, most int) string {
+	fields := strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || !unicode.IsGraphic(r) })
+	return cut(strings.Join(fields, " "), most)
 }
 
 // Value is a record's value for a terminal, with secrets masked and invisible characters escaped.
@@ -32,7 +34,7 @@ func Value(each record.Record) string {
 	return escaped(cut(each.Text(), longestText))
 }
 
-func place(each record.Record) string { return escaped(cut(each.Where(), longestText)) }
+func place(each record.Record) string { return oneLine(each.Where(), longestText) }
 
 func cut(text string, most int) string {
 	for offset := range text {
@@ -55,33 +57,34 @@ func escaped(text string) string {
 	return safe.String()
 }
 
-// Mentioned yields each word of a review's value lines as a key of every type. The keys that the review shows are among them.
+// Mentioned yields each value that a review shows, as a key of every type.
 func Mentioned(text string) iter.Seq[indicator.Key] {
 	return func(yield func(indicator.Key) bool) {
 		for line := range strings.Lines(text) {
-			if !showsValue(line) {
-				continue
+			columns, showsValue := strings.CutPrefix(strings.TrimRight(line, "\n"), strings.Repeat("  ", valueDepth))
+			if _, afterPlace, hasPlace := strings.Cut(columns, "  "); hasPlace {
+				columns = afterPlace
 			}
-			for word := range strings.FieldsSeq(line) {
-				for _, keyType := range indicator.Types {
-					if !yield(indicator.Key{Type: keyType, Value: word}) {
-						return
-					}
+			for _, keyType := range indicator.Types {
+				if showsValue && !yield(indicator.Key{Type: keyType, Value: firstColumn(columns)}) {
+					return
 				}
 			}
 		}
 	}
 }
 
-func showsValue(line string) bool { return strings.HasPrefix(line, strings.Repeat("  ", valueDepth)) }
+func firstColumn(columns string) string {
+	first, _, _ := strings.Cut(strings.TrimLeft(columns, " "), "  ")
+	return first
+}
 
 // Shows reports whether an earlier review shows a value of these files.
 func Shows(text string, files []*intake.File) bool {
 	held := map[string]bool{}
 	for _, file := range files {
 		for _, each := range file.Held {
-			firstWord, _, _ := strings.Cut(Value(each.Record), " ")
-			held[firstWord] = true
+			held[firstColumn(Value(each.Record))] = true
 		}
 	}
 	for key := range Mentioned(text) {
