@@ -50,14 +50,22 @@ var definitions = map[string]struct{ items, want string }{
 	"a nested group": {
 		`<Indicator operator="AND">` + is("FileItem/Md5sum", md5) + is("FileItem/SizeInBytes", "7") + `</Indicator>`, "MD5:" + md5,
 	},
-	"a route":                 {is("RouteEntryItem/Destination", "a.example") + is("RouteEntryItem/Destination", "192.0.2.1"), "192.0.2.1 a.example"},
+	"a route": {
+		is("RouteEntryItem/Destination", "a.example") + is("RouteEntryItem/Destination", "192.0.2.1"), "192.0.2.1 a.example",
+	},
 	"an address and its port": {all(is("PortItem/remoteIP", "192.0.2.1") + is("PortItem/remotePort", "80")), "192.0.2.1"},
 	"one of several conditions": {
-		all(`<Indicator operator="OR">`+is("Network/DNS", "a.example")+`</Indicator>`+is("Network/UserAgent", "x")) + is("Network/DNS", "b.example"),
+		all(`<Indicator operator="OR">`+is("Network/DNS", "a.example")+`</Indicator>`+is("Network/UserAgent", "x")) +
+			is("Network/DNS", "b.example"),
 		"b.example doubtful(a.example) unsupported(x)",
 	},
-	"a renamed program": {all(is("FileItem/Md5sum", md5) + compare(`condition="isnot"`, "FileItem/FileName", "a")), "doubtful(MD5:" + md5 + ")"},
-	"a group of one":    {all(`<Indicator operator="OR">` + is("Network/DNS", "a.example") + is("ProcessItem/arguments", "x") + `</Indicator>`), "a.example unsupported(x)"},
+	"a renamed program": {
+		all(is("FileItem/Md5sum", md5) + compare(`condition="isnot"`, "FileItem/FileName", "a")), "doubtful(MD5:" + md5 + ")",
+	},
+	"a group of one": {
+		all(`<Indicator operator="OR">` + is("Network/DNS", "a.example") + is("ProcessItem/arguments", "x") + `</Indicator>`),
+		"a.example unsupported(x)",
+	},
 	"comments": {
 		strings.Replace(is("Network/DNS", "a.example"), "<Content>", "<Comment>Do not block</Comment><Content>", 1) +
 			compare(`id="7"`, "Network/DNS", "b.example") + `<param ref-id="7" name="comment"><value>benign</value></param>`,

@@ -171,8 +171,10 @@ func (r *jsonReader) addReference(o *object, in *scope, reference members) {
 func (r *jsonReader) keepAttribute(o *object, a members) {
 	if len(o.attributes) <= field.MaxValues && a["value"].Text != "" {
 		o.attributes = append(o.attributes, attribute{
-			Attribute: misp.Attribute{Type: a["type"].Text, Category: a["category"].Text, Value: a["value"].Text, Relation: a["object_relation"].Text},
-			comment:   a["comment"].Text, toIDS: vocabulary.IsYes(a["to_ids"].Text), line: a["value"].Line,
+			Attribute: misp.Attribute{
+				Type: a["type"].Text, Category: a["category"].Text, Value: a["value"].Text, Relation: a["object_relation"].Text,
+			},
+			comment: a["comment"].Text, toIDS: vocabulary.IsYes(a["to_ids"].Text), line: a["value"].Line,
 		})
 	}
 }

@@ -10,20 +10,24 @@ func TestCompoundPatterns(t *testing.T) {
 	short := strings.NewReplacer("HASH", "hashes.MD5 = '"+md5Hex+"'", "NET", "network-traffic")
 	const hash, heldHash = "MD5:" + md5Hex, "doubtful(MD5:" + md5Hex + ")"
 	checkOutcomes(t, func(pattern string) string { return bundle(withPattern(short.Replace(pattern))) }, map[string]outcome{
-		"a file's size":       {`[file:HASH AND file:size = 7 AND file:name = 'a']`, hash},
-		"a program's name":    {`[process:image_ref.HASH AND process:image_ref.name = 'a']`, hash},
-		"a command line":      {`[process:image_ref.HASH AND process:command_line MATCHES '-url']`, heldHash},
-		"a renamed program":   {`[file:HASH AND file:name != 'certutil.exe']`, heldHash},
-		"AND binds tighter":   {`[url:value = 'a.example'] OR [file:HASH] AND [mutex:name = 'm']`, "a.example " + heldHash + " unsupported(m)"},
-		"a group":             {`([url:value = 'a.example'] OR [file:HASH]) AND [process:pid = 4]`, "doubtful(a.example) " + heldHash},
-		"a port":              {`[NET:dst_ref.value = '192.0.2.1' AND NET:dst_port = 443 AND NET:protocols[*] = 'tcp']`, "192.0.2.1"},
-		"a request":           {`[NET:dst_ref.value = 'a.example' AND NET:extensions.'http-request-ext'.request_value = '/a']`, "doubtful(a.example)"},
-		"both ends":           {`[NET:src_ref.value = '192.0.2.1' AND NET:dst_ref.value = '192.0.2.2']`, "192.0.2.2 doubtful(192.0.2.1)"},
-		"a short path":        {`[NET:src_ip = '192.0.2.1' AND NET:dst_ip = '192.0.2.2' AND NET:dst_port = 80]`, "192.0.2.2 doubtful(192.0.2.1)"},
-		"a fraction":          {`[file:sections[*].entropy > .5 AND file:size > -.5 AND file:HASH]`, hash},
-		"a scanner":           {`[NET:src_ref.type = 'ipv4-addr' AND NET:src_ref.value = '192.0.2.1']`, "192.0.2.1"},
-		"either end":          {`[NET:src_ref.value = '192.0.2.1' OR NET:dst_ref.value = '192.0.2.2']`, "192.0.2.1 192.0.2.2"},
-		"a name's address":    {`[domain-name:value = 'a.example' AND domain-name:resolves_to_refs[*].value = '192.0.2.1']`, "192.0.2.1 a.example"},
+		"a file's size":     {`[file:HASH AND file:size = 7 AND file:name = 'a']`, hash},
+		"a program's name":  {`[process:image_ref.HASH AND process:image_ref.name = 'a']`, hash},
+		"a command line":    {`[process:image_ref.HASH AND process:command_line MATCHES '-url']`, heldHash},
+		"a renamed program": {`[file:HASH AND file:name != 'certutil.exe']`, heldHash},
+		"AND binds tighter": {`[url:value = 'a.example'] OR [file:HASH] AND [mutex:name = 'm']`, "a.example " + heldHash + " unsupported(m)"},
+		"a group":           {`([url:value = 'a.example'] OR [file:HASH]) AND [process:pid = 4]`, "doubtful(a.example) " + heldHash},
+		"a port":            {`[NET:dst_ref.value = '192.0.2.1' AND NET:dst_port = 443 AND NET:protocols[*] = 'tcp']`, "192.0.2.1"},
+		"a request": {
+			`[NET:dst_ref.value = 'a.example' AND NET:extensions.'http-request-ext'.request_value = '/a']`, "doubtful(a.example)",
+		},
+		"both ends":    {`[NET:src_ref.value = '192.0.2.1' AND NET:dst_ref.value = '192.0.2.2']`, "192.0.2.2 doubtful(192.0.2.1)"},
+		"a short path": {`[NET:src_ip = '192.0.2.1' AND NET:dst_ip = '192.0.2.2' AND NET:dst_port = 80]`, "192.0.2.2 doubtful(192.0.2.1)"},
+		"a fraction":   {`[file:sections[*].entropy > .5 AND file:size > -.5 AND file:HASH]`, hash},
+		"a scanner":    {`[NET:src_ref.type = 'ipv4-addr' AND NET:src_ref.value = '192.0.2.1']`, "192.0.2.1"},
+		"either end":   {`[NET:src_ref.value = '192.0.2.1' OR NET:dst_ref.value = '192.0.2.2']`, "192.0.2.1 192.0.2.2"},
+		"a name's address": {
+			`[domain-name:value = 'a.example' AND domain-name:resolves_to_refs[*].value = '192.0.2.1']`, "192.0.2.1 a.example",
+		},
 		"two contacts":        {`[url:value = 'a.example'] AND [url:value = 'b.example']`, "doubtful(a.example) doubtful(b.example)"},
 		"one after the other": {`[file:HASH] FOLLOWEDBY [file:name = 'a']`, heldHash},
 	})

@@ -31,7 +31,8 @@ func FuzzSTIX1(f *testing.F) {
 	f.Fuzz(func(t *testing.T, body string) {
 		checkSound(t, body)
 		checkSound(t, stixPackage(body))
-		if document, err := parseText(stixPackage(body + `<TLPMarking color="RED"/>`)); err == nil && max(document.TLP, document.PartTLP) != tlp.Red {
+		document, err := parseText(stixPackage(body + `<TLPMarking color="RED"/>`))
+		if err == nil && max(document.TLP, document.PartTLP) != tlp.Red {
 			t.Errorf("a late marking reads as %q", document.TLP)
 		}
 	})
@@ -62,7 +63,8 @@ func FuzzPattern(f *testing.F) {
 		checkSound(t, bundle(withPattern(text)))
 		quoted := strings.NewReplacer(`\`, `\\`, `'`, `\'`).Replace(text)
 		values := stix.PatternValues(`[file:name = '` + quoted + `' OR url:value = 'a.example']`)
-		if keys := slices.DeleteFunc(values, func(v record.Value) bool { return !v.IsKey() }); len(keys) != 1 || keys[0].Key.Value != "a.example" {
+		keys := slices.DeleteFunc(values, func(v record.Value) bool { return !v.IsKey() })
+		if len(keys) != 1 || keys[0].Key.Value != "a.example" {
 			t.Errorf("as a file's name, %q gives %v", text, keys)
 		}
 	})

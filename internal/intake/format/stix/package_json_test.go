@@ -58,7 +58,8 @@ var (
 			"a.example not_for_detection(b.example) not_for_detection(http://c.example/x)",
 		},
 		"to_ids unused": {
-			`"indicators": [` + flagged("b.example", "None") + `], ` + fmt.Sprintf(relatedLink, "Other"), "unflagged(b.example) unflagged(http://c.example/x)",
+			`"indicators": [` + flagged("b.example", "None") + `], ` + fmt.Sprintf(relatedLink, "Other"),
+			"unflagged(b.example) unflagged(http://c.example/x)",
 		},
 	}
 )

@@ -109,7 +109,8 @@ var (
 			"192.0.2.3 benign(192.0.2.1) benign(192.0.2.2)",
 		},
 		"links": {
-			book(rows("url,note", "http://a.example/1,x", "link,x")+`<row><c t="str"><f>HYPERLINK("http://c.example/3","link")</f><v>link</v></c></row>`,
+			book(rows("url,note", "http://a.example/1,x", "link,x")+
+				`<row><c t="str"><f>HYPERLINK("http://c.example/3","link")</f><v>link</v></c></row>`,
 				`<hyperlinks><hyperlink ref="A3" r:id="1" location="f"/><hyperlink ref="A2" location="Net!A1"/></hyperlinks>`,
 				parts{"xl/worksheets/_rels/sheet1.xml.rels": `<Relationships><Relationship Id="1" Target="http://b.example/2"/></Relationships>`}),
 			"http://a.example/1 unsupported(link) doubtful(http://b.example/2#f) doubtful(http://c.example/3)",
@@ -173,8 +174,10 @@ func TestBadWorkbooks(t *testing.T) {
 		"no sheet":          {book("", "", parts{"xl/workbook.xml": "<workbook/>"}).save(t), "damaged"},
 		"a file cut short":  {book(oneAddress, "", nil).save(t)[:500], "damaged"},
 		"a repeated string": {book(strings.Repeat(shared(0), 129), "", long).save(t), "limit of 128 MiB"},
-		"cells far apart":   {book(strings.Repeat("<row>"+cell(` r="XFD1"`, "a")+cell(` r="XFD2"`, "a")+"</row>", 300), "", nil).save(t), "limit of"},
-		"a flood":           {book("", "", parts{stringsPart: "<sst>" + strings.Repeat("<si/>", 5_000_000) + "</sst>"}).save(t), "5 million XML"},
+		"cells far apart": {
+			book(strings.Repeat("<row>"+cell(` r="XFD1"`, "a")+cell(` r="XFD2"`, "a")+"</row>", 300), "", nil).save(t), "limit of",
+		},
+		"a flood": {book("", "", parts{stringsPart: "<sst>" + strings.Repeat("<si/>", 5_000_000) + "</sst>"}).save(t), "5 million XML"},
 	} {
 		if _, err := (intake.Policy{}).Read(intake.Source{Data: []byte(test.saved)}); err == nil || !strings.Contains(err.Error(), test.want) {
 			t.Errorf("%s gives %.200v, want %q", name, err, test.want)
