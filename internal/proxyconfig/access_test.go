@@ -55,6 +55,14 @@ func TestAFailedExpectationSaysWhy(t *testing.T) {
 			[]string{"is unknown", "script"}},
 		{"path: /app/x, decision: deny", []string{"policies:", "policies:\n  http_transformations: {request: [{name: a, rule: log()}]}"},
 			nil},
+		{"path: /app/x, decision: deny", []string{"policies:",
+			"policies:\n  http_transformations: {request: [{name: a, rule: getHeader('host')}]}"}, nil},
+		{"path: /app/x, decision: deny", []string{"policies:",
+			"policies:\n  http_transformations: {request: [{name: a, rule: setHeader('Host')}]}"}, []string{"is unknown"}},
+		{"path: /app/x, decision: deny", []string{"anyauth, action: permit", "anyuser, action: reauth"}, nil},
+		{"path: /app/x, decision: reauth", []string{"anyauth, action: permit", "anyuser, action: reauth"}, nil},
+		{"path: '/app/x?a=1&token=t', user: {groups: [a, b], id_token: [t]}, decision: deny", []string{"name: staff", "name: 'Staff (EU)'"},
+			[]string{"/app/x?a=1&token=(sensitive) is", `"groups" = ["a", "b"], "id_token" = [(sensitive)]`, `"Staff (EU)" (p.yaml`}},
 		{"path: /app/x, user: {}, decision: permit", []string{"rule: anyauth, ", "", "policies:",
 			"authorization: {rules: [{name: staff, rule: anyauth}]}\npolicies:"}, nil},
 		{"path: /app/x, user: {}, decision: permit", []string{"rule: anyauth", "rule: other", "policies:",
@@ -85,6 +93,48 @@ func TestMalformedExpectationsAreRefusedWhileThePoliciesAreUnknown(t *testing.T)
 		"path: /, user: {groups: [null]}, decision: deny": "user has an attribute with no name or a null value",
 	} {
 		expectProblems(t, CheckConfig(configOf(t, "documents: UNKNOWN, expect: [{"+expect+"}]"), now), "error: expect[0]."+want)
+	}
+}
+
+func TestAnUnknownObligationDelaysTheExpectations(t *testing.T) {
+	expectProblems(t, CheckConfig(configOf(t, `config_version: '26.06', expect: [{path: /app/x, decision: deny}], config: {`+restOfGateway+
+		`, policies: {authorization: [{name: a, paths: ['*'], rule: 'acr != "2"', action: obligate, obligation: UNKNOWN}]}}`), now))
+}
+
+func TestUncheckedKeysOfTwoPoliciesAreSeparateDoubts(t *testing.T) {
+	config := closedGateway(t, "allow_unknown_keys: [policies.authorization.when], accept: [wider_permit], "+
+		"expect: [{path: /app/admin, decision: deny}]",
+		"name: nobody_else,", "name: a, when: night,", "rule: anyauth,", "rule: anyuser, when: day,")
+	expectProblems(t, CheckConfig(config, now), "error: expect[0] fails: the decision on GET /app/admin is unknown")
+}
+
+func TestAPolicyThatMayNotDoItsJobWarns(t *testing.T) {
+	const place = "warning: p.yaml, line 5: policies.authorization[2]"
+	for _, c := range [][]string{
+		{"name: nobody_else,", "name: a, methods: ['*'],", place + ".methods[0] has a wildcard"},
+		{"name: nobody_else,", "name: a, host: '*.a',", place + ".host has a wildcard"},
+		{"else, paths: [", "else, paths: [/app/static/key*, ", place + " has a path that is hidden by p.yaml, line 3"},
+	} {
+		expectProblems(t, CheckConfig(closedGateway(t, "accept: [wider_permit]", c[:2]...), now), c[2])
+	}
+}
+
+func TestANameThatUsersCanChangeWarnsUnlessSubIsInIt(t *testing.T) {
+	const warning = "warning: oidc.mapped_identity rests on a claim that users can change"
+	for format, want := range map[string][]string{"{realm}/{preferred_username}": {warning}, "{name} ({sub})": nil, "{iss}/{oid}": nil} {
+		expectProblems(t, evaluate(configOf(t, oidc("mapped_identity: '"+format+"'"))).Problems, want...)
+	}
+}
+
+func TestTheSignInPageMustBePublic(t *testing.T) {
+	for url, want := range map[string][]string{
+		"/app/login?a=b":        {"warning: config.identity.auth_challenge_redirect.url is closed"},
+		"/app/static/login":     nil,
+		"/pkmsoidc?iss=default": nil,
+		"https://a/app/login":   nil,
+	} {
+		identity := "config: {identity: {eai: {triggers: [/app/static/check]}, auth_challenge_redirect: {url: '" + url + "'}}}"
+		expectProblems(t, CheckConfig(withArguments(t, closedGateway(t, ""), identity), now), want...)
 	}
 }
 
@@ -130,7 +180,7 @@ func TestAccessMasksWhatRedactedYAMLDoes(t *testing.T) {
 }
 
 func TestStrictAndAccept(t *testing.T) {
-	const wider = "p.yaml, line 4: policies.authorization[1] keeps nobody out, as a later permit is wider [wider_permit]"
+	const wider = "p.yaml, line 4: policies.authorization[1] is followed by a wider permit, which lets more users in [wider_permit]"
 	for arguments, want := range map[string][]string{
 		"":                                     {"warning: " + wider},
 		"strict: true, accept: [old_tls]":      {"error: " + wider},

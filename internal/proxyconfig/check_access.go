@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	"terraform-provider-threatintel/internal/proxyconfig/access"
 )
@@ -37,7 +38,7 @@ func (c *checker) review(g gateway) (*policySet, []*access.Gateway) {
 
 func (c *checker) finding(set *policySet, f access.Finding) {
 	source, other, example := set.sources[f.Policy], "the default", "a query string added"
-	name := "policy" + quotedName(source.Get("name").Text)
+	name := "policy" + shownName(source)
 	if f.Other != access.NoPolicy {
 		other = c.describePolicy(set, f.Other)
 	}
@@ -57,10 +58,14 @@ func (c *checker) finding(set *policySet, f access.Finding) {
 		c.warn(hiddenPolicy, source.path, "is hidden by "+c.describe(set.sources[f.Other].path),
 			"The first policy whose paths, host, methods and rule match decides. So the "+name+" never does: "+other+
 				" takes its requests. Move it before that one, or remove it.")
+	case access.PathOpened:
+		c.warn(hiddenPolicy, source.path, "has a path that is hidden by "+c.describe(set.sources[f.Other].path),
+			fmt.Sprintf("The %s never decides on %q, since %s lets those requests in first. Move it before that one, or remove the path.",
+				name, f.Example, other))
 	case access.Widened:
-		c.warn(widerPermit, source.path, "keeps nobody out, as a later permit is wider",
+		c.warn(widerPermit, source.path, "is followed by a wider permit, which lets more users in",
 			"Users who fail the rule of the "+name+" go on to "+other+", which lets them in. "+
-				"Follow it with a policy that denies the same paths, with the rule anyuser.")
+				"Follow it with a policy that denies the same paths, with the rule anyuser. If both are meant, put the wider one first.")
 	case access.Undecided:
 		c.warn(noFinalDeny, source.path, "is the last policy, and does not deny the rest",
 			"A request that no policy decides is probably let in: from any signed-in user, and from anyone if there is no identity "+
@@ -86,13 +91,24 @@ func (c *checker) finding(set *policySet, f access.Finding) {
 
 var triggerHost = regexp.MustCompile(`^https?://[^/]*`)
 
+// signInPaths checks the triggers of an application that signs users in, and the page to which the proxy sends them.
 func (c *checker) signInPaths(g gateway, gateways []*access.Gateway) {
-	for _, trigger := range collect([]setting{g.section("identity")}, "eai", "triggers") {
-		pattern := triggerHost.ReplaceAllString(trigger.Text, "")
-		mayBePublic := func(gateway *access.Gateway) bool { return gateway.MayBePublic(pattern) }
-		if trigger.isScalar() && !trigger.isUndecided() && !slices.ContainsFunc(gateways, mayBePublic) {
-			c.warn(signInDenied, trigger.path, "is closed to users who are not signed in",
+	check := func(source setting, pattern string) {
+		if !slices.ContainsFunc(gateways, func(gateway *access.Gateway) bool { return gateway.MayBePublic(pattern) }) {
+			c.warn(signInDenied, source.path, "is closed to users who are not signed in",
 				"They must reach it to sign in. Permit its path with the rule anyuser, before any policy that denies it.")
 		}
+	}
+	identity := g.section("identity")
+	for _, trigger := range collect([]setting{identity}, "eai", "triggers") {
+		if trigger.isScalar() && !trigger.isUndecided() {
+			check(trigger, triggerHost.ReplaceAllString(trigger.Text, ""))
+		}
+	}
+	// The proxy serves its own paths and its public assets to anyone.
+	page := identity.get("auth_challenge_redirect", "url")
+	path, _, _ := strings.Cut(page.Text, "?")
+	if strings.HasPrefix(path, "/") && !access.IsProxysOwn(path) && g.section("server").Get("public_assets").Kind == Null {
+		check(page, path+"*") // The proxy may add a query string.
 	}
 }

@@ -24,7 +24,13 @@ func (c *checker) policyRule(path Path, text string) {
 	}
 }
 
-func (c *checker) policyAction(policy setting) {
+func (c *checker) authorizationPolicy(policy setting) {
+	for _, limit := range slices.Concat(policy.get("host").items(), policy.get("methods").items()) {
+		if strings.ContainsAny(limit.Text, "*?") {
+			c.warn(undocumentedValue, limit.path, "has a wildcard, so the policy may never apply",
+				"The vendor documents wildcards only in paths. Give each host or method exactly, or leave the key out to cover them all.")
+		}
+	}
 	needsWhen("action", map[string][]string{"obligate": {"obligation"}})(c, policy)
 	if action := policy.Get("action").Text; policy.Get("obligation").isSet() && (action == "permit" || action == "deny") {
 		c.warn(noEffect, policy.path.key("obligation"), "has no effect", `Only the actions "obligate" and "reauth" use it.`)

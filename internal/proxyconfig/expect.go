@@ -6,6 +6,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"terraform-provider-threatintel/internal/proxyconfig/access"
@@ -98,7 +99,7 @@ func (c *checker) expectation(e expectation, set *policySet, gateways []*access.
 			return
 		}
 	}
-	request := e.request.Method + " " + target
+	request := e.request.Method + " " + urlQuerySecret.ReplaceAllString(target, "${1}"+masked)
 	if e.request.Host != "" {
 		request += " on " + e.request.Host
 	}
@@ -113,7 +114,14 @@ func (c *checker) expectation(e expectation, set *policySet, gateways []*access.
 func describeUser(attributes map[string][]string) string {
 	var parts []string
 	for _, name := range slices.Sorted(maps.Keys(attributes)) {
-		parts = append(parts, fmt.Sprintf("%q = %q", name, attributes[name]))
+		var values []string
+		for _, value := range attributes[name] {
+			values = append(values, strconv.Quote(value))
+		}
+		if secretEntry.MatchString(name) {
+			values = []string{masked}
+		}
+		parts = append(parts, fmt.Sprintf("%q = [%s]", name, strings.Join(values, ", ")))
 	}
 	switch {
 	case attributes == nil:

@@ -15,7 +15,7 @@ var authorizationPolicyKeys = sectionList("authorization",
 		section("oidc", str("acr_values"), str("prompt"), atLeast("max_age", 0).from("21.12")),
 		str("redirect_url").holds(address).from("21.02"),
 	).from("20.07").checkAll(exactlyOne("oidc", "redirect_url")),
-).checkAll((*checker).policyAction)
+).checkAll((*checker).authorizationPolicy)
 
 var policiesKeys = section("policies",
 	authorizationPolicyKeys,

@@ -1,6 +1,7 @@
 package proxyconfig
 
 import (
+	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -19,7 +20,7 @@ type policySet struct {
 }
 
 // A transformation that names one of these may change which policies a request meets.
-var rewritesRequest = regexp.MustCompile(`(?i)set(?:url|method)|<(?:uri|method)\b|["']host["']`)
+var rewritesRequest = regexp.MustCompile(`(?i)set(?:url|method)|<(?:uri|method)\b|(?:(?:set|remove)header\W*|<header\b[^>]*)["']host["']`)
 
 func readPolicies(g gateway) *policySet {
 	set, section := &policySet{}, []setting{g.section("policies")}
@@ -92,7 +93,7 @@ func (set *policySet) addPolicy(entry setting, named map[string]setting, morePen
 		Action: access.Action(set.text(entry.get("action"), public).Value), Subpaths: switchOf(entry.Get("include_subpaths")),
 		ACRValues: strings.Fields(entry.get("obligation", "oidc", "acr_values").Text),
 	}
-	set.pending = set.pending || entry.Get("include_subpaths").Kind == Unknown
+	set.pending = set.pending || entry.Get("include_subpaths").Kind == Unknown || entry.Get("obligation").Kind == Unknown
 	if !slices.Contains(actionKey.choices, string(p.Action)) {
 		p.Action = access.Unknown
 	}
@@ -116,8 +117,10 @@ func (set *policySet) addPolicy(entry setting, named map[string]setting, morePen
 			p.Rule, set.pending = access.Text{Value: name.Value, Shown: name.Shown, Opaque: true}, set.pending || morePending
 		}
 	}
-	// A key that passes unchecked may be a further condition.
-	p.Rule.Opaque = p.Rule.Opaque || len(unknownKeys(authorizationPolicyKeys, entry.Value)) > 0
+	// A key that passes unchecked may be a further condition, which no other policy shares.
+	if len(unknownKeys(authorizationPolicyKeys, entry.Value)) > 0 {
+		p.Rule.Value, p.Rule.Opaque = entry.path.String(), true
+	}
 	set.add(entry, p)
 }
 
@@ -188,5 +191,13 @@ func (c *checker) describePolicy(set *policySet, index int) string {
 	if set.policies[index].Script {
 		kind = "the script"
 	}
-	return kind + quotedName(source.Get("name").Text) + " (" + c.describe(source.path) + ")"
+	return kind + shownName(source) + " (" + c.describe(source.path) + ")"
+}
+
+// shownName returns a space and the policy's name in quotes, as redacted_yaml shows it.
+func shownName(policy setting) string {
+	if name := policy.Get("name").Text; name != "" {
+		return fmt.Sprintf(" %.80q", redact(public, name))
+	}
+	return ""
 }

@@ -45,10 +45,10 @@ var profileClaims = []string{
 	"name", "given_name", "family_name", "middle_name", "nickname", "preferred_username", "displayName", "email", "phone_number",
 }
 
-// isChangeable reports whether only such claims tell one issuer's users apart.
+// isChangeable reports whether such a claim stands in the name without sub, as in {realm}/{preferred_username}.
 func (f PrincipalFormat) isChangeable() bool {
-	claims := slices.DeleteFunc(slices.Clone(f.Claims), func(claim string) bool { return claim == "iss" })
-	return len(claims) > 0 && !slices.ContainsFunc(claims, func(claim string) bool { return !slices.Contains(profileClaims, claim) })
+	return !slices.Contains(f.Claims, "sub") &&
+		slices.ContainsFunc(f.Claims, func(claim string) bool { return slices.Contains(profileClaims, claim) })
 }
 
 // Principal fills in the format, given a value for each of its Claims. Braces within a value stay text.

@@ -64,11 +64,12 @@ func (a *analysis) search(t *trial, test func(*trial) bool) answer {
 	return t.search(test)
 }
 
-// anonymous reports whether someone who is not signed in may be let through the chain, and whether they may be stopped.
-func (g *Gateway) anonymous(chain []*policy) (mayPass, mayBeStopped bool) {
-	may := func(avoided ...Action) bool {
-		t := trial{Gateway: g}
-		return t.search(func(t *trial) bool { return !slices.Contains(avoided, t.actionOf(t.first(chain))) }) != never
-	}
-	return may(Deny, Obligate, Reauth), may(Permit)
+// anonymousMayPass reports whether someone who is not signed in may be let through the chain.
+func (g *Gateway) anonymousMayPass(chain []*policy) bool {
+	return g.anonymousMayAvoid(chain, Deny, Obligate, Reauth)
+}
+
+func (g *Gateway) anonymousMayAvoid(chain []*policy, avoided ...Action) bool {
+	t := trial{Gateway: g}
+	return t.search(func(t *trial) bool { return !slices.Contains(avoided, t.actionOf(t.first(chain))) }) != never
 }

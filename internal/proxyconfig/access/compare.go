@@ -17,6 +17,8 @@ type user struct {
 	free bool
 	// candidates narrows that: an attribute that is compared without a quantifier has one of these values, or none.
 	candidates map[string][]string
+	// lists are the attributes that have any set of their candidates instead, under a quantifier too.
+	lists map[string]bool
 }
 
 // IsBuiltIn reports whether the proxy sets the attribute itself, and does not take it from a claim.
@@ -25,20 +27,27 @@ func IsBuiltIn(attribute string) bool {
 	return strings.HasPrefix(name, "AZN_") || strings.HasPrefix(name, "TAGVALUE_") || name == "AUTHENTICATION_LEVEL"
 }
 
-// namesTheUser are the built-in attributes in which someone who is not signed in can only be called unauthenticated.
-var namesTheUser = []string{"AZN_CRED_PRINCIPAL_NAME", "AZN_CRED_AUTHZN_ID", "AZN_CRED_REGISTRY_ID", "AZN_CRED_GROUPS"}
+// anonymousValues are the built-in attributes that someone who is not signed in either lacks, or has with this value.
+var anonymousValues = map[string]string{
+	"AZN_CRED_PRINCIPAL_NAME": "unauthenticated", "AZN_CRED_AUTHZN_ID": "unauthenticated", "AZN_CRED_REGISTRY_ID": "unauthenticated",
+	"AZN_CRED_GROUPS": "unauthenticated", "AUTHENTICATION_LEVEL": "0",
+}
 
 func (t *trial) compare(c *comparison) bool {
 	values, candidates := t.valuesOf(c.attribute), t.user.candidates[c.attribute]
 	switch {
 	case len(values) > 0:
-	case !t.user.signedIn && slices.Contains(namesTheUser, c.attribute):
+	case !t.user.signedIn && anonymousValues[c.attribute] != "":
 		if t.either(anonymousAttribute, c.attribute) {
-			values = []string{"unauthenticated"}
+			values = []string{anonymousValues[c.attribute]}
 		}
 	case !t.user.signedIn && IsBuiltIn(c.attribute):
 		return t.either(anonymousAttribute, c.id)
+	case !t.user.free && c.operator == "exists" && IsBuiltIn(c.attribute):
+		return t.either(builtInAttribute, c.attribute)
 	case !t.user.signedIn || !t.user.free:
+	case t.user.lists[c.attribute] && c.operator != "matches":
+		values = slices.DeleteFunc(slices.Clone(candidates), func(value string) bool { return t.either(someUser, c.attribute+" "+value) })
 	case candidates == nil || c.quantifier != "" || c.operator == "matches":
 		return t.either(someUser, c.id)
 	default:
@@ -67,6 +76,8 @@ func (t *trial) compareValues(c *comparison, values []string) bool {
 	switch {
 	case c.operator == "exists":
 		return len(values) > 0
+	case len(values) == 0 && t.missingOnlyDiffers && c.operator[0] != '<':
+		return c.operator == "!="
 	case len(values) == 0:
 		// Only a test for a value surely fails, and then not if the proxy could take the attribute for empty.
 		seeksValue := c.quantifier != "all" && (c.operator == "=" || c.operator == "matches")
@@ -156,7 +167,7 @@ func candidatesFor(policies []*policy) map[string][]string {
 			if values == nil {
 				values = []string{"-0.25"}
 			}
-			if c.operator != "exists" {
+			if c.operator != "exists" && !slices.Contains(values, c.value) {
 				values = append(values, c.value)
 			}
 			if n, err := strconv.ParseFloat(c.value, 64); err == nil {
@@ -166,4 +177,18 @@ func candidatesFor(policies []*policy) map[string][]string {
 		}
 	}
 	return candidates
+}
+
+// maxListCandidates bounds the sets of values that are tried, whose number doubles with each candidate.
+const maxListCandidates = 7
+
+// listsOf returns the attributes that the policy's rule compares under any or all.
+func listsOf(p *policy, candidates map[string][]string) map[string]bool {
+	lists := map[string]bool{}
+	if p.rule != nil {
+		for _, c := range p.rule.comparisons {
+			lists[c.attribute] = lists[c.attribute] || c.quantifier != "" && len(candidates[c.attribute]) <= maxListCandidates
+		}
+	}
+	return lists
 }

@@ -36,34 +36,42 @@ type Verdict struct {
 // Decide evaluates a request.
 func (g *Gateway) Decide(r Request) Verdict { return g.decide(r, false) }
 
-// CheckDenial is Decide, except that a denial must also hold with every query string added. If it does not, it returns the verdict on
-// the target that gets past it. That ends in "..." if no example was found.
+// CheckDenial is Decide, except that it gives Deny for someone who is sent to sign in, and that a denial must also hold with every
+// query string added. If it does not, it returns the verdict on the target that gets past it. That ends in "..." if no example was found.
 func (g *Gateway) CheckDenial(r Request) (target string, verdict Verdict) {
-	if verdict = g.Decide(r); verdict.Action != Deny {
+	decide := func(r Request, withAnyQuery bool) Verdict {
+		v := g.decide(r, withAnyQuery)
+		if v.Open == nil && v.Policy != NoPolicy {
+			v.Action = r.effectOf(g.policies[v.Policy], v.Action)
+		}
+		return v
+	}
+	if verdict = decide(r, false); verdict.Action != Deny {
 		return r.Target, verdict
 	}
-	withAnyQuery := g.decide(r, true)
+	withAnyQuery := decide(r, true)
 	if withAnyQuery.Action == Deny {
 		return r.Target, verdict
 	}
 	example := r
 	for _, example.Target = range g.withQueries(r.Target, func(p *policy) bool { return p.Action != Deny }) {
-		if verdict = g.Decide(example); verdict.Action != Deny {
+		if verdict = decide(example, false); verdict.Action != Deny {
 			return example.Target, verdict
 		}
 	}
 	return startQuery(r.Target) + "...", withAnyQuery
 }
 
+// effectOf takes it for a denial if the policy sends someone to sign in who has not yet done so.
+func (r Request) effectOf(p *policy, action Action) Action {
+	if r.User == nil && p.asksToSignIn() {
+		return Deny
+	}
+	return action
+}
+
 func (g *Gateway) decide(r Request, withAnyQuery bool) Verdict {
 	t := &trial{Gateway: g, user: user{signedIn: r.User != nil, attributes: r.User}}
-	// For someone who is not signed in, a denial may also be a request to sign in.
-	effect := func(p *policy, action Action) Action {
-		if r.User == nil && p.asksToSignIn() {
-			return Deny
-		}
-		return action
-	}
 	var (
 		agreed      Outcome
 		firstEffect Action
@@ -81,8 +89,8 @@ func (g *Gateway) decide(r Request, withAnyQuery bool) Verdict {
 		case action == Unknown:
 			return Verdict{Outcome: outcome, Open: opaque}
 		case firstEffect == "":
-			agreed, firstEffect = outcome, effect(p, action)
-		case effect(p, action) != firstEffect:
+			agreed, firstEffect = outcome, r.effectOf(p, action)
+		case r.effectOf(p, action) != firstEffect:
 			return Verdict{Outcome{Unknown, changed.policy}, changed.point, []Outcome{agreed, outcome}}
 		case action != agreed.Action && agreed.Action != Deny:
 			agreed = Outcome{Deny, outcome.Policy}
@@ -98,11 +106,14 @@ func (g *Gateway) decide(r Request, withAnyQuery bool) Verdict {
 
 var proxysOwnPath = regexp.MustCompile(`^/(?:pkms[\w.-]+|proxyoidc)$`)
 
+// IsProxysOwn reports whether the proxy answers the path itself, and so may skip the policies.
+func IsProxysOwn(path string) bool { return proxysOwnPath.MatchString(path) }
+
 // outcome evaluates the request under the trial's reading.
 func (t *trial) outcome(r Request, withAnyQuery bool) (*policy, Action) {
 	t.current = NoPolicy
 	path, query := t.spelling(r.Target)
-	if proxysOwnPath.MatchString(path) && t.either(ownPath, "") {
+	if IsProxysOwn(path) && t.either(ownPath, "") {
 		return nil, Permit
 	}
 	target := glob(path + query)

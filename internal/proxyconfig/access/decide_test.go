@@ -117,10 +117,12 @@ func TestWhenARuleHolds(t *testing.T) {
 			`n = "010"`:  valueOrder,
 			`mail > "a"`: valueOrder, `mail matches "example"`: dialect, `mail matches "(?!b).*"`: dialect, `dn = "a\\b"`: valueEscape,
 			`n = "10" or n = "1" and n = "2"`: precedence, "not anyauth": nestedPredefined, "$RULE": opaque,
+			"exists AZN_CRED_PRINCIPAL_NAME": builtInAttribute,
 		},
 	}, {
 		holds: []string{"anyuser"},
-		fails: []string{"anyauth", `any g = "x"`, `AZN_CRED_PRINCIPAL_NAME = "alice"`, `exists sub and not g = "x"`},
+		fails: []string{"anyauth", `any g = "x"`, `AZN_CRED_PRINCIPAL_NAME = "alice"`, `AUTHENTICATION_LEVEL = "2"`,
+			`exists sub and not g = "x"`},
 		open: map[string]*Point{
 			"()": anonymousRule, `not any g = "x"`: anonymousRule, `AZN_CRED_NETWORK_ADDRESS_STR = "192.0.2.1"`: anonymousRule,
 		},
@@ -193,7 +195,8 @@ func TestSummary(t *testing.T) {
 		"/app/static/*":   "everyone, signed in or not",
 		"/app/* (DELETE)": "nobody. Where /app/static/* applies: everyone, signed in or not",
 		"/app/admin/*":    `users with any g = "admin"; nobody else` + deletes,
-		"/app/pay":        `not users with exists locked; an obligation for users with acr != "2"; any other signed-in user` + deletes,
+		"/app/pay": `no access for users with exists locked; an obligation for users with acr != "2"; ` +
+			"any other signed-in user" + deletes,
 		"/app/key":        "a new sign-in for any signed-in user" + deletes,
 		"/app/*":          "any signed-in user, except as narrower entries say",
 		"/open":           `perhaps anyone who is not signed in; users with not g = "x"; nobody else`,
@@ -210,6 +213,29 @@ func TestSummary(t *testing.T) {
 	}
 }
 
+func TestPublicPathsHaveWhatAnEarlierPermitOpens(t *testing.T) {
+	var crossing []string
+	for i := range maxOverlaps {
+		crossing = append(crossing, fmt.Sprintf("permit *.%d anyauth", i))
+	}
+	for _, c := range []struct {
+		earlier []string
+		want    string
+	}{
+		{[]string{"permit /app/*,:GET anyuser"}, "/app/* /app/admin/*"},
+		{[]string{"permit *,@www anyuser"}, "* /app/admin/*"},
+		{[]string{"permit *.css anyuser"}, "*.css /app/admin/*"},
+		{append(crossing, "permit /app/*,:GET anyuser"), "*.0 *.1 *.2 *.3 *.4 *.5 *.6 *.7 /app/* /app/admin/*"},
+		{[]string{"permit /app/*,:PUT anyauth", "permit /app/admin/logo anyuser"}, "/app/admin/logo"},
+		{[]string{"permit /app/admin anyuser"}, "/app/admin"},
+	} {
+		got := gatewayOf(Settings{}, append(c.earlier, `permit /app/admin/* any g = "admin"`, denyTheRest)...).Summarize()
+		if strings.Join(got.PublicPaths, " ") != c.want || strings.Contains(got.Access["/app/admin/*"], "Where /app/admin applies") {
+			t.Errorf("%q: got %q", c.earlier, got)
+		}
+	}
+}
+
 func TestFindings(t *testing.T) {
 	const admins = `permit /admin* any g = "admin"`
 	for _, c := range []struct {
@@ -222,6 +248,12 @@ func TestFindings(t *testing.T) {
 		{policies: []string{`permit /a* acr = "2"`, `obligate /a* acr != "2"`, "deny /a* anyuser"}},
 		{policies: []string{"reauth /a* anyauth", "permit /a* anyauth"}},
 		{policies: []string{`permit /a* n > "1" and n < "2"`, `permit /b* any g = "x" and any g = "y"`, "permit /c* exists g"}},
+		{policies: []string{`permit /a* any g != "x"`, `permit /b* all g = "x"`, `permit /c* any g = "x" and any g != "x"`}},
+		{policies: []string{"deny /a* anyuser", "permit /ab,/b anyauth"}},
+		{[]string{"permit /a* anyuser", "deny /b*,/ab* anyuser"}, []Finding{{PathOpened, 1, 0, "/ab*"}}},
+		{[]string{`permit /a* any g != "x" or any g != "y"`}, []Finding{{Kind: AlwaysTrue, Other: NoPolicy}}},
+		{[]string{`permit /a* all g = "x" and any g = "y"`}, []Finding{{Kind: NeverTrue, Other: NoPolicy}}},
+		{[]string{`permit /a* any g = "x" and not exists g`}, []Finding{{Kind: NeverTrue, Other: NoPolicy}}},
 		{[]string{admins, "permit /a* anyauth"}, []Finding{{Kind: Widened, Other: 1}}},
 		{[]string{admins, `permit *,:GET any g = "staff"`}, []Finding{{Kind: Widened, Other: 1}}},
 		{[]string{admins, "permit /admin* anyauth"}, []Finding{{Kind: Widened, Other: 1}}},

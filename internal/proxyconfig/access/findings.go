@@ -1,6 +1,7 @@
 package access
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -15,6 +16,8 @@ const (
 	AlwaysTrue
 	// Hidden is a policy whose requests earlier ones all decide. Other is one of those.
 	Hidden
+	// PathOpened is a policy of which one pattern, the Example, never decides, since the earlier permit Other takes its requests.
+	PathOpened
 	// Widened is a permit for some users, whose requests the later permit Other opens to more.
 	Widened
 	// Undecided says that some requests meet no policy, and may be let in. Policy is the last one.
@@ -33,7 +36,7 @@ const (
 type Finding struct {
 	Kind          Kind
 	Policy, Other int
-	// Example is a path with a query string. It is empty if it would show something masked.
+	// Example is a pattern, or a path with a query string. It is empty if it would show something masked.
 	Example string
 }
 
@@ -48,8 +51,8 @@ func (g *Gateway) Findings() []Finding {
 		if p.Script || a.isSpent() {
 			continue
 		}
-		if kind, other, has := a.faultOf(p); has {
-			findings = append(findings, Finding{Kind: kind, Policy: p.index, Other: indexOf(other)})
+		if finding, has := a.faultOf(p); has {
+			findings = append(findings, finding)
 		}
 	}
 	if g.IgnoresQuery != On {
@@ -65,15 +68,9 @@ func (g *Gateway) Findings() []Finding {
 func (g *Gateway) MayBePublic(pattern string) bool {
 	a, entry := &analysis{Gateway: g}, newScope(Text{Value: pattern}, Text{}, nil)
 	chain := a.chain(entry.place)
-	if mayPass, _ := g.anonymous(chain); mayPass {
-		return true
-	}
-	return slices.ContainsFunc(g.policies, func(p *policy) bool {
-		if !slices.ContainsFunc(p.scopes, func(s *scope) bool { return a.fit(s, entry.place) != none }) {
-			return false
-		}
-		mayPass, _ := g.anonymous(append(before(p, chain), p))
-		return mayPass
+	return g.anonymousMayPass(chain) || slices.ContainsFunc(g.policies, func(p *policy) bool {
+		meets := slices.ContainsFunc(p.scopes, func(s *scope) bool { return a.fit(s, entry.place) != none })
+		return meets && g.anonymousMayPass(append(before(p, chain), p))
 	})
 }
 
@@ -86,6 +83,9 @@ func before(p *policy, chain []*policy) []*policy {
 // so that an open point neither raises a finding nor hides one.
 func likely(signedIn bool, policies []*policy) *trial {
 	t := &trial{user: user{signedIn: signedIn, free: true, candidates: candidatesFor(policies)}}
+	if len(policies) == 1 {
+		t.user.lists = listsOf(policies[0], t.user.candidates) // For a chain, that would be too many users to try.
+	}
 	t.assume(ruleByName, "", true)
 	t.assume(anonymousRule, "", true)
 	t.assume(nestedPredefined, AnyUser, true)
@@ -94,37 +94,44 @@ func likely(signedIn bool, policies []*policy) *trial {
 }
 
 // someone looks for a user, signed in or not, for whom test holds.
-// As in the vendor's samples, a missing attribute differs from every value, and is above none.
 func (a *analysis) someone(policies []*policy, test func(*trial) bool) answer {
 	result := never
 	for _, signedIn := range []bool{true, false} {
 		if t := likely(signedIn, policies); result == never {
-			t.assume(missingAttribute, "!=", true)
-			t.assume(missingAttribute, ">", false)
-			t.assume(missingAttribute, ">=", false)
+			t.missingOnlyDiffers = true
 			result = a.search(t, test)
 		}
 	}
 	return result
 }
 
-func (a *analysis) faultOf(p *policy) (kind Kind, other *policy, has bool) {
+func (a *analysis) faultOf(p *policy) (Finding, bool) {
+	finding := func(kind Kind, other *policy) Finding {
+		return Finding{Kind: kind, Policy: p.index, Other: indexOf(other)}
+	}
 	if p.rule != nil && !p.takesAllSignedIn() {
 		alone := []*policy{p}
 		if a.someone(alone, func(t *trial) bool { return t.holds(p) }) == never {
-			return NeverTrue, nil, true
+			return finding(NeverTrue, nil), true
 		}
 		if len(p.rule.comparisons) > 0 && a.someone(alone, func(t *trial) bool { return t.user.signedIn && !t.holds(p) }) == never {
-			return AlwaysTrue, nil, true
+			return finding(AlwaysTrue, nil), true
 		}
 	}
-	if other = a.hider(p); other != nil {
-		return Hidden, other, true
+	hiders := make([]*policy, len(p.scopes))
+	for i, s := range p.scopes {
+		hiders[i] = a.hider(s)
 	}
-	if other = a.widener(p); other != nil {
-		return Widened, other, true
+	if len(hiders) > 0 && !slices.Contains(hiders, nil) {
+		return finding(Hidden, hiders[0]), true
 	}
-	return Endless, nil, p.Action == Obligate && slices.ContainsFunc(p.scopes, func(s *scope) bool { return a.isEndless(p, s) })
+	if i := slices.IndexFunc(hiders, func(q *policy) bool { return q != nil && q.Action == Permit }); i >= 0 {
+		return Finding{Kind: PathOpened, Policy: p.index, Other: hiders[i].index, Example: p.scopes[i].path.Shown}, true
+	}
+	if other := a.widener(p); other != nil {
+		return finding(Widened, other), true
+	}
+	return finding(Endless, nil), p.Action == Obligate && slices.ContainsFunc(p.scopes, a.isEndless)
 }
 
 func (a *analysis) leavesUndecided() bool {
@@ -136,29 +143,25 @@ func (a *analysis) leavesUndecided() bool {
 	})
 }
 
-// hider returns an earlier policy that takes requests from p, if such policies surely take them all.
-func (a *analysis) hider(p *policy) *policy {
+// hider returns an earlier policy that takes requests from the scope's own, if such policies surely take them all.
+func (a *analysis) hider(s *scope) *policy {
 	var hider *policy
-	for _, s := range p.scopes {
-		for i := range max(1, len(s.methods)) {
-			at := s.place
-			at.methods = at.methods[i:min(i+1, len(at.methods))]
-			// What follows a reauth that is satisfied is not documented, so it hides nothing.
-			earlier := slices.DeleteFunc(before(p, a.chain(at)), func(q *policy) bool { return q.Action == Reauth || q.Action == Unknown })
-			reaches := func(t *trial) bool {
-				if !t.holds(p) {
-					return false
-				}
-				taker := t.first(earlier)
-				if hider == nil {
-					hider = taker
-				}
-				return taker == nil
+	for i := range max(1, len(s.methods)) {
+		p, at := s.policy, s.place
+		at.methods = at.methods[i:min(i+1, len(at.methods))]
+		// What follows a reauth that is satisfied is not documented, so it hides nothing.
+		earlier := slices.DeleteFunc(before(p, a.chain(at)), func(q *policy) bool { return q.Action == Reauth || q.Action == Unknown })
+		reaches := func(t *trial) bool {
+			if !t.holds(p) {
+				return false
 			}
-			for _, signedIn := range []bool{true, false} {
-				if len(earlier) == 0 || a.search(likely(signedIn, slices.Concat([]*policy{p}, earlier)), reaches) != never {
-					return nil
-				}
+			taker := t.first(earlier)
+			hider = cmp.Or(hider, taker)
+			return taker == nil
+		}
+		for _, signedIn := range []bool{true, false} {
+			if len(earlier) == 0 || a.search(likely(signedIn, slices.Concat([]*policy{p}, earlier)), reaches) != never {
+				return nil
 			}
 		}
 	}
@@ -208,8 +211,8 @@ func (p place) narrowedTo(other place) (place, bool) {
 	return p, len(p.methods) > 0
 }
 
-func (a *analysis) isEndless(p *policy, s *scope) bool {
-	chain := a.chain(s.place)
+func (a *analysis) isEndless(s *scope) bool {
+	p, chain := s.policy, a.chain(s.place)
 	if p.Redirect.Value != "" {
 		if p.Redirect.Opaque || !strings.HasPrefix(p.Redirect.Value, "/") {
 			return false

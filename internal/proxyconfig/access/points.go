@@ -14,7 +14,8 @@ var (
 		"and everyone if there is no identity provider",
 		`End the policies with one that has paths ["*"], the rule anyuser, the action deny, and no host or methods.`}
 	script = &Point{"what a script that runs before the policies does: it may decide the request, or rewrite it",
-		"Narrow the script's paths, host or method so that it leaves this request alone."}
+		"Narrow the script's paths, host or method so that it leaves this request alone. " +
+			"If it is a reference to a request script that keeps the URL, method and host, write the script itself in the document."}
 	ownPath = &Point{"whether the policies apply to the proxy's own paths", "Permit the path with the rule anyuser, or do not test it."}
 	opaque  = &Point{"what a reference, or a key that passes unchecked, stands for", "Write the value itself in the document."}
 	tooMany = &Point{"whether all readings agree, as too many open points meet in this request",
@@ -51,18 +52,21 @@ func pathSpelling(change string) *Point {
 		"Have both spellings of the path meet the same decision, or test the plain spelling."}
 }
 
+const signedInOnly = `To keep a rule to signed-in users, first test a claim that they all have, as in (exists sub) and (not name = "x").`
+
 // Points about whether a rule holds.
 var (
 	ruleByName = &Point{"whether the key rule may give the name of an entry of authorization.rules",
 		"Write the rule in the policy, or leave rule out and give the policy the entry's name."}
 	nestedPredefined = &Point{"what anyuser or anyauth means inside an expression", "Use it as the whole rule of a policy of its own."}
 	anonymousRule    = &Point{"whether a rule other than anyuser can hold for someone who is not signed in",
-		"Write anyuser where everyone is meant, in place of (). Elsewhere, start the rule with a test such as (exists sub) and."}
-	anonymousAttribute = &Point{"which built-in attributes someone has who is not signed in",
-		"Start the rule with a test that only a signed-in user passes, such as (exists sub) and."}
+		`Write anyuser where everyone is meant, in place of (). ` + signedInOnly}
+	anonymousAttribute = &Point{"which built-in attributes someone has who is not signed in", signedInOnly}
+	builtInAttribute   = &Point{"whether the proxy sets this built-in attribute, which the request's user does not list",
+		"Give the user that attribute."}
 	precedence       = &Point{`whether "and" binds tighter than "or"`, "Put parentheses around each group."}
 	missingAttribute = &Point{"whether this comparison holds for a user who lacks the attribute",
-		`Write not (name = "x") in place of name != "x", or put (exists name) and before the comparison.`}
+		`Write not (name = "x") in place of name != "x", or test for the attribute first, as in (exists name) and (name < "5").`}
 	manyValues = &Point{"how an attribute with several values compares when the rule has no quantifier", "Put any or all before its name."}
 	letterCase = &Point{"whether rules compare names and values in any letter case", "Spell them in the rule as the credential does."}
 	valueOrder = &Point{"whether values are compared as numbers or as text",

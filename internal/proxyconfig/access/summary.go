@@ -28,13 +28,13 @@ func (g *Gateway) Summarize() Summary {
 			return
 		}
 		described[s.id] = true
-		words, isPublic := a.describe(s)
+		around := a.surroundingsOf(s)
 		// Two patterns may differ only in what is masked.
 		name := s.shown()
 		for n := 2; summary.Access[name] != ""; n++ {
 			name = fmt.Sprintf("%s (%d)", s.shown(), n)
 		}
-		if summary.Access[name] = words; isPublic {
+		if summary.Access[name] = a.describe(s, around); a.isPublic(s, around) {
 			public[s.path.Shown] = true
 		}
 	}
@@ -77,7 +77,7 @@ func (a *analysis) surroundingsOf(entry *scope) surroundings {
 		for _, s := range p.scopes {
 			switch i, seen := places[s.id]; {
 			case a.fit(s, entry.place) == none:
-			case a.fit(entry, s.place) == all:
+			case a.isNarrower(s, entry):
 				around.hasNarrower = true
 			case seen:
 				around.overlaps[i].policies = append(around.overlaps[i].policies, p)
@@ -89,42 +89,55 @@ func (a *analysis) surroundingsOf(entry *scope) surroundings {
 	return around
 }
 
-func (a *analysis) describe(entry *scope) (words string, isPublic bool) {
-	around := a.surroundingsOf(entry)
-	usual, isPublic := a.who(around.chain)
-	if words = usual; around.hasNarrower {
+// isNarrower counts /app as narrower than /app/*. They can only share /app/, if the proxy ignores a final slash.
+func (a *analysis) isNarrower(s, entry *scope) bool {
+	return a.fit(entry, s.place) == all ||
+		entry.target.endsWith(anyRun) && !s.target.endsWith(anyRun) && a.fit(entry, s.at(s.target.then('/'))) == all
+}
+
+// within returns the chain of the requests that the overlap takes.
+func (s surroundings) within(o overlap) []*policy { return inOrder(slices.Concat(s.chain, o.policies)) }
+
+// isPublic reports whether someone who is not signed in may reach the entry, by any of its hosts and methods.
+// A public pattern that lies inside the entry's, as /app/static/* does in /app/*, is listed in its place.
+func (a *analysis) isPublic(entry *scope, around surroundings) bool {
+	return a.anonymousMayPass(around.chain) || slices.ContainsFunc(around.overlaps, func(o overlap) bool {
+		cutsAcross := entry.target.overlaps(o.target) && entry.target.fit(o.target, true) != all
+		return (cutsAcross || o.id == entry.id) && a.anonymousMayPass(around.within(o))
+	})
+}
+
+func (a *analysis) describe(entry *scope, around surroundings) string {
+	usual := a.who(around.chain)
+	words, omitted := usual, false
+	if around.hasNarrower {
 		words += ", except as narrower entries say"
 	}
-	omitted := false
 	for i, o := range around.overlaps {
 		// An entry overlaps itself if it is open whether its own policy applies.
 		if i >= maxOverlaps && o.id != entry.id {
 			omitted = true
-			continue
-		}
-		there, isPublicThere := a.who(inOrder(slices.Concat(around.chain, o.policies)))
-		if there != usual {
+		} else if there := a.who(around.within(o)); there != usual {
 			words += ". Where " + o.shown() + " applies: " + there
 		}
-		isPublic = isPublic || isPublicThere && o.id == entry.id
 	}
 	if omitted {
 		words += ". More patterns overlap it: see their entries"
 	}
-	return words, isPublic
+	return words
 }
 
-// who says in words whom a chain of policies lets in, and whether that may be someone who is not signed in.
-func (a *analysis) who(chain []*policy) (words string, isPublic bool) {
+// who says in words whom a chain of policies lets in.
+func (a *analysis) who(chain []*policy) string {
 	if len(chain) > 0 && chain[0].Script {
-		words, _ = a.who(slices.DeleteFunc(slices.Clone(chain), func(p *policy) bool { return p.Script }))
-		return "unknown, as a script runs first. By the policies alone: " + words, true
+		return "unknown, as a script runs first. By the policies alone: " +
+			a.who(slices.DeleteFunc(slices.Clone(chain), func(p *policy) bool { return p.Script }))
 	}
 	deciders, last := a.deciders(chain)
-	isPublic, mayBeStopped := a.anonymous(chain)
+	isPublic, mayBeStopped := a.anonymousMayPass(chain), a.anonymousMayAvoid(chain, Permit)
 	restPass := last != nil && last.Action == Permit || !a.hasPolicies
 	if isPublic && !mayBeStopped && restPass && len(deciders) == 0 {
-		return "everyone, signed in or not", true
+		return "everyone, signed in or not"
 	}
 	var clauses []string
 	switch {
@@ -151,7 +164,7 @@ func (a *analysis) who(chain []*policy) (words string, isPublic bool) {
 	default:
 		rest = fmt.Sprintf(treatments[last.Action], rest)
 	}
-	return strings.Join(append(clauses, rest), "; "), isPublic
+	return strings.Join(append(clauses, rest), "; ")
 }
 
 // deciders returns the policies that make a difference to some signed-in users, and the one that decides for all others, if any does.
@@ -180,7 +193,7 @@ func (p *policy) takesAllSignedIn() bool {
 
 var treatments = map[Action]string{
 	Permit:   "%s",
-	Deny:     "not %s",
+	Deny:     "no access for %s",
 	Obligate: "an obligation for %s",
 	Reauth:   "a new sign-in for %s",
 	Unknown:  "an unknown action for %s",

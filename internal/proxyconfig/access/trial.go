@@ -20,6 +20,8 @@ type trial struct {
 	user user
 	// ignoresCase is this reading's answer to pathCase.
 	ignoresCase bool
+	// missingOnlyDiffers settles missingAttribute as the vendor's samples have it: != holds, and =, > and >= do not.
+	missingOnlyDiffers bool
 
 	choices []choice
 	current int
