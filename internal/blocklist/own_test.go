@@ -123,8 +123,9 @@ func TestOwnDomains(t *testing.T) {
 }
 
 func TestABenignWildcardClearsSubdomains(t *testing.T) {
-	batch := batchOf(t, intake.Policy{}, map[string]string{"own.txt": "a.example\nb.example\nx.b.example", "notes.txt": "*.b.example"})
-	batch.Held[0].Rule = intake.RuleByID("allowlist_file")
+	batch := batchOf(t, intake.Policy{}, map[string]string{
+		"own.txt": "a.example\nb.example\nx.b.example", "false-positives.txt": "*.b.example",
+	})
 	lists, err := BuildDomains(t.Context(), nil, DomainQuery{Own: batch})
 	must(t, err)
 	expectValues(t, "Domains", lists.Domains, "a.example")
