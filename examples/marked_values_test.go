@@ -77,7 +77,7 @@ func (a arguments) with(name, expression string) arguments {
 }
 
 func tryType(t *testing.T, u typeUnderTest) {
-	if u.readsValues() && !u.takes("show_tlp") {
+	if (u.readsValues() || u.takes("sources")) && !u.takes("show_tlp") {
 		t.Errorf("%s %s shows what it reads, and has no show_tlp", u.mode, u.name)
 	}
 	routes := map[string]arguments{}
@@ -86,7 +86,7 @@ func tryType(t *testing.T, u typeUnderTest) {
 			isProse := file == "advisory.txt" || strings.HasSuffix(file, ".eml")
 			// Every kind of file goes through the data source that hands most back. The other types share its reader.
 			isTried := file == "package.xml" || file == "advisory.txt" || u.name == "threatintel_indicator_files" && argument != "documents"
-			if u.takes(argument) && isTried && isProse == (argument == "text_sources") {
+			if u.takes("show_tlp") && u.takes(argument) && isTried && isProse == (argument == "text_sources") {
 				routes[argument+"="+file] = arguments{argument: fmt.Sprintf(form, file)}
 			}
 		}
@@ -108,7 +108,8 @@ func tryType(t *testing.T, u typeUnderTest) {
 			if u.mode == "resource" {
 				run.Succeeds()
 			}
-			if shown := u.apply(t, given.with("show_tlp", `"RED"`)).Succeeds(); !showsPlanted(shown.Output) {
+			shown := u.apply(t, given.with("show_tlp", `"RED"`)).Succeeds()
+			if isNeverShown := given["content"] != ""; !isNeverShown && !showsPlanted(shown.Output) {
 				t.Errorf("the value is not shown even with show_tlp, so the test does not reach what this type reads\n%s", shown.Output)
 			}
 			if u.mode == "resource" {
@@ -145,7 +146,9 @@ func (u typeUnderTest) apply(t *testing.T, given arguments) markedRun {
 		t.Fatalf("%s has no block of its type", u.folder)
 	}
 	for name := range fileArguments {
-		tried.Body().RemoveAttribute(name)
+		if u.takes("show_tlp") { // Other types give these names other meanings.
+			tried.Body().RemoveAttribute(name)
+		}
 	}
 	for name, expression := range given {
 		if u.takes(name) {
