@@ -6,12 +6,15 @@ data "threatintel_reports" "groups" {
 data "threatintel_report" "group" {
   id   = data.threatintel_reports.groups.reports[0].report_id
   type = "threatgroup"
+
+  # This report is marked TLP:GREEN. Its text and values are now plain strings, so keep them out of outputs.
+  show_tlp = "GREEN"
 }
 
 output "profile" {
   value = {
-    name = data.threatintel_report.group.name
-    tlp  = data.threatintel_report.group.tlp
-    ips  = data.threatintel_report.group.indicators.ips
+    published     = data.threatintel_report.group.published
+    tlp           = data.threatintel_report.group.tlp
+    address_count = length(data.threatintel_report.group.indicators.ips)
   }
 }
