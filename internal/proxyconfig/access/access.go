@@ -121,7 +121,9 @@ func (g *Gateway) near(at place) []*policy {
 			if s.prefix != start && (start != at.prefix || !strings.HasPrefix(s.prefix, start)) {
 				break
 			}
-			policies = append(policies, s.policy)
+			if s.mayShareHost(at) {
+				policies = append(policies, s.policy)
+			}
 		}
 	}
 	return slices.Compact(inOrder(policies))

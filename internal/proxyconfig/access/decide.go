@@ -54,7 +54,7 @@ func (g *Gateway) CheckDenial(r Request) (target string, verdict Verdict) {
 		return r.Target, verdict
 	}
 	example := r
-	for _, example.Target = range g.withQueries(r.Target, func(p *policy) bool { return p.Action != Deny }) {
+	for _, example.Target = range g.withQueries(Text{Value: r.Host}, r.Target, func(p *policy) bool { return p.Action != Deny }) {
 		if verdict = decide(example, false); verdict.Action != Deny {
 			return example.Target, verdict
 		}
@@ -124,7 +124,7 @@ func (t *trial) outcome(r Request, withAnyQuery bool) (*policy, Action) {
 		target = glob(startQuery(path + query)).then(anyRun)
 	}
 	t.ignoresCase = t.MayIgnoreCase && t.either(pathCase, "")
-	at := place{host: Text{Value: r.Host}, methods: []Text{{Value: r.Method}}}.at(target)
+	at := placeOf(Text{Value: r.Host}, Text{Value: r.Method}).at(target)
 	policies := t.policies
 	if !t.ignoresCase {
 		policies = t.near(at)
@@ -201,9 +201,9 @@ func startQuery(target string) string {
 
 // withQueries returns the target with a plain query string, and with one made to fit each pattern of the chosen policies
 // that a query string could complete.
-func (g *Gateway) withQueries(target string, chosen func(*policy) bool) []string {
+func (g *Gateway) withQueries(host Text, target string, chosen func(*policy) bool) []string {
 	start := startQuery(target)
-	targets, at := []string{start + "x=1"}, place{}.at(glob(start).then(anyRun))
+	targets, at := []string{start + "x=1"}, placeOf(host).at(glob(start).then(anyRun))
 	for _, p := range g.near(at) {
 		for _, s := range p.scopes {
 			// An example would show what a masked pattern holds.

@@ -236,6 +236,16 @@ func TestPublicPathsHaveWhatAnEarlierPermitOpens(t *testing.T) {
 	}
 }
 
+func TestPoliciesOfDifferentHostsAreNotCompared(t *testing.T) {
+	var policies []string
+	for i := range 1000 {
+		policies = append(policies, fmt.Sprintf(`permit /app,/app/*,@host%d any g = "%[1]d"`, i))
+	}
+	if got := gatewayOf(Settings{}, append(policies, denyTheRest)...).Findings(); got != nil {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestFindings(t *testing.T) {
 	const admins = `permit /admin* any g = "admin"`
 	for _, c := range []struct {

@@ -184,12 +184,13 @@ func (a *analysis) widener(p *policy) *policy {
 				if !isShared || a.fit(s, shared) != all {
 					continue
 				}
-				chain := a.chain(shared)
-				if a.someone(chain, func(t *trial) bool { return t.first(chain) == later && !t.holds(p) }) != found {
+				isWider := a.fit(own, shared.at(s.target)) != all || a.fit(s, own.place) == all &&
+					a.someone([]*policy{p, later}, func(t *trial) bool { return t.holds(p) && !t.holds(later) }) == never
+				if !isWider {
 					continue
 				}
-				if a.fit(own, shared.at(s.target)) != all || a.fit(s, own.place) == all &&
-					a.someone(chain, func(t *trial) bool { return t.holds(p) && !t.holds(later) }) == never {
+				chain := a.chain(shared)
+				if a.someone(chain, func(t *trial) bool { return t.first(chain) == later && !t.holds(p) }) == found {
 					return later
 				}
 			}
@@ -201,7 +202,7 @@ func (a *analysis) widener(p *policy) *policy {
 // narrowedTo limits the place to the host and methods of another, and reports whether any method is left.
 func (p place) narrowedTo(other place) (place, bool) {
 	if p.host.Value == "" {
-		p.host = other.host
+		p.host, p.site = other.host, other.site
 	}
 	if len(other.methods) == 0 {
 		return p, true
@@ -217,7 +218,7 @@ func (a *analysis) isEndless(s *scope) bool {
 		if p.Redirect.Opaque || !strings.HasPrefix(p.Redirect.Value, "/") {
 			return false
 		}
-		there := a.chain(place{host: s.host, methods: []Text{{Value: "GET"}}}.at(glob(p.Redirect.Value)))
+		there := a.chain(placeOf(s.host, Text{Value: "GET"}).at(glob(p.Redirect.Value)))
 		return a.someone(slices.Concat(chain, there), func(t *trial) bool { return t.first(chain) == p && t.first(there) == p }) == found
 	}
 	// The provider answers with one of the values that were asked for.

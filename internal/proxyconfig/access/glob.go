@@ -73,6 +73,15 @@ func (g glob) example() string {
 	return text.String()
 }
 
+// id is equal for equal globs. It spells the wildcards as control characters.
+func (g glob) id() string {
+	id := make([]rune, len(g))
+	for i, r := range g {
+		id[i] = max(r, -r)
+	}
+	return string(id)
+}
+
 func (g glob) lower() glob {
 	lower := make(glob, len(g))
 	for i, r := range g {

@@ -25,7 +25,7 @@ func (a *analysis) queryFindingsIn(s *scope, reported map[int]bool) []Finding {
 	var findings []Finding
 	for _, path := range s.samplePaths() {
 		plain := a.chain(s.at(glob(path)))
-		for _, target := range a.withQueries(path, func(p *policy) bool { return p.Action == Permit && !reported[p.index] }) {
+		for _, target := range a.withQueries(s.host, path, func(p *policy) bool { return p.Action == Permit && !reported[p.index] }) {
 			if a.isSpent() {
 				return findings
 			}

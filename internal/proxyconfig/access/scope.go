@@ -1,7 +1,6 @@
 package access
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 )
@@ -13,6 +12,16 @@ type place struct {
 	prefix  string
 	host    Text
 	methods []Text
+	// site is equal for all spellings of the host. It is empty if the host could be any.
+	site string
+}
+
+func placeOf(host Text, methods ...Text) place {
+	p := place{host: host, methods: methods}
+	if !host.Opaque && !strings.ContainsAny(host.Value, "*?") {
+		p.site = strings.ToLower(withoutPort(host.Value))
+	}
+	return p
 }
 
 func (p place) at(target glob) place {
@@ -21,7 +30,11 @@ func (p place) at(target glob) place {
 }
 
 func (p place) mayMeet(other place) bool {
-	return strings.HasPrefix(p.prefix, other.prefix) || strings.HasPrefix(other.prefix, p.prefix)
+	return p.mayShareHost(other) && (strings.HasPrefix(p.prefix, other.prefix) || strings.HasPrefix(other.prefix, p.prefix))
+}
+
+func (p place) mayShareHost(other place) bool {
+	return p.site == other.site || p.site == "" || other.site == ""
 }
 
 // scope is one path pattern of a policy, with the policy's host and methods.
@@ -70,7 +83,7 @@ func scopesOf(p Policy) []*scope {
 }
 
 func newScope(path, host Text, methods []Text) *scope {
-	s := &scope{path: path, place: place{host: host, methods: methods}.at(parseGlob(path.Value, false))}
+	s := &scope{path: path, place: placeOf(host, methods...).at(parseGlob(path.Value, false))}
 	s.id = s.name(func(t Text) string { return t.Value })
 	switch {
 	case path.Opaque:
@@ -145,7 +158,7 @@ func (t *trial) matches(pattern, target glob) bool {
 	if slices.Contains(target, anyRun) {
 		point = someQuery
 	}
-	return t.either(point, fmt.Sprint(pattern))
+	return t.either(point, pattern.id())
 }
 
 func (t *trial) takesMethod(listed, sent []Text) bool {
