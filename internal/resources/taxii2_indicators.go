@@ -83,7 +83,8 @@ func (r *taxii2Indicators) Schema(_ context.Context, _ resource.SchemaRequest, r
 		"producer": text(true, "Name of the publishing organisation, for `created_by_ref`. "+
 			"The resource owns all objects of this producer in the collection."+replaces, validate.Parses("a name", publish.ParseProducer)),
 		"max_tlp": text(false, "The highest TLP marking that the collection's readers may have. "+
-			"A value from a file that is marked higher fails the plan. Default `CLEAR`.", validate.Parses("a TLP marking", intake.ParseTLP)),
+			"A value from a file that is marked higher fails the plan. Default `CLEAR`.",
+			validate.Parses("a TLP marking", intake.ParseTLP)),
 		"max_shrink_percent": schema.Int64Attribute{
 			Optional: true, Validators: []validator.Int64{int64validator.Between(0, 100)},
 			MarkdownDescription: fmt.Sprintf("Largest share of the published objects that one plan may revoke, from %d objects up. "+
@@ -91,8 +92,8 @@ func (r *taxii2Indicators) Schema(_ context.Context, _ resource.SchemaRequest, r
 		},
 		"drift_detection": schema.BoolAttribute{
 			Optional: true,
-			MarkdownDescription: "Whether to list a collection that can be read, to mend what it has lost and adopt this producer's objects. " +
-				"Turn it off to save reading a large one. Default true.",
+			MarkdownDescription: "Whether to list a collection that can be read, to mend what it has lost and adopt " +
+				"this producer's objects. Turn it off to save reading a large one. Default true.",
 		},
 		"key_counts": counts("Number of published values under each of `IP`, `URL`, `MAL` and `VUL`, " +
 			"with those that have expired since they were published."),
@@ -129,7 +130,7 @@ func (r *taxii2Indicators) Read(ctx context.Context, req resource.ReadRequest, r
 		return
 	}
 	changed, err := r.collection(&state).Reconcile(ctx, ledger)
-	if !state.failed(&resp.Diagnostics, "read", err) && changed {
+	if !state.readFailed(&resp.Diagnostics, err) && changed {
 		resp.Diagnostics.Append(resp.State.SetAttribute(ctx, path.Root("ledger"), ledger.String())...)
 	}
 }
@@ -174,19 +175,25 @@ func (m *publicationModel) openLedger(diags *diag.Diagnostics) *publish.Ledger {
 	return ledger
 }
 
-// failed reports an error, if there is one. A 404 never drops the resource: a server may answer so to a wrong login too.
-func (m *publicationModel) failed(diags *diag.Diagnostics, verb string, err error) bool {
-	_, rejected := errors.AsType[*publish.RejectedError](err)
-	switch {
-	case client.HasStatus(err, http.StatusNotFound):
-		diags.AddAttributeError(collectionIDPath, "Collection not found", diagnose.Sentence(err.Error())+"\n\n"+
-			"Check collection_id, root and taxii2_url, and that the login may use the collection. threatintel_taxii2_collections "+
-			"lists the ids. If the collection was deleted, forget this resource with `terraform state rm`.")
-	case rejected:
-		diags.AddError("Objects refused by the TAXII 2 server", diagnose.Sentence(err.Error())+"\n\n"+
-			"Correct or remove those values, and apply again. The state has all that was sent, so nothing will be doubled.")
-	default:
-		return failed(diags, verb+" collection "+m.CollectionID.ValueString(), err)
+// readFailed reports an error, if there is one. A 404 never drops the resource: a server may answer so to a wrong login too.
+func (m *publicationModel) readFailed(diags *diag.Diagnostics, err error) bool {
+	if !client.HasStatus(err, http.StatusNotFound) {
+		return failed(diags, "read collection "+m.CollectionID.ValueString(), err)
 	}
+	diags.AddAttributeError(collectionIDPath, "Collection not found", diagnose.Sentence(err.Error())+"\n\n"+
+		"Check collection_id, root and taxii2_url, and that the login may use the collection. threatintel_taxii2_collections "+
+		"lists the ids. If the collection was deleted, forget this resource with `terraform state rm`.")
 	return true
+}
+
+func (m *publicationModel) sendFailed(diags *diag.Diagnostics, err error) bool {
+	const resumes = "The state records all that may have been stored, so the next run goes on from here, and doubles nothing."
+	if _, rejected := errors.AsType[*publish.RejectedError](err); rejected {
+		diags.AddError("Objects refused by the TAXII 2 server",
+			diagnose.Sentence(err.Error())+"\n\nCorrect or remove those values. "+resumes)
+	} else if err != nil {
+		cause := diagnose.Error("write to collection "+m.CollectionID.ValueString(), err)
+		diags.AddError(cause.Summary(), cause.Detail()+"\n\n"+resumes)
+	}
+	return err != nil
 }

@@ -32,6 +32,9 @@ func (r *taxii2Indicators) Create(ctx context.Context, req resource.CreateReques
 		shared.ledger = publish.NewLedger()
 	}
 	last := r.apply(ctx, &plan, shared.ledger, lastChange{}, &resp.Diagnostics)
+	if resp.Diagnostics.HasError() {
+		plan.Review = reading.History{}.Value() // The next plan would hide an entry that the state already has.
+	}
 	if shared.ledger.Len() > 0 || !resp.Diagnostics.HasError() {
 		resp.Diagnostics.Append(resp.State.Set(ctx, plan)...)
 		lastChangeEntry.save(ctx, resp.Private, last, &resp.Diagnostics)
@@ -72,14 +75,14 @@ func (r *taxii2Indicators) apply(
 	}
 	// The plan may be old, and a new version of an object that was revoked since would revive it.
 	collection := r.collection(m)
-	if _, err := collection.Reconcile(ctx, ledger); m.failed(diags, "read", err) {
+	if _, err := collection.Reconcile(ctx, ledger); m.readFailed(diags, err) {
 		return last
 	}
 	change := ledger.Compare(publish.Want(read.Batch), at)
 	if m.checkLimits(read, change, diags); diags.HasError() {
 		return last
 	}
-	if m.failed(diags, "publish to", collection.Send(ctx, ledger, change, hiddenIn(read))) {
+	if m.sendFailed(diags, collection.Send(ctx, ledger, change, hiddenIn(read))) {
 		return last
 	}
 	held := heldBack(read, change)
@@ -108,7 +111,7 @@ func (r *taxii2Indicators) Delete(ctx context.Context, req resource.DeleteReques
 	}
 
 	collection := r.collection(&state)
-	if _, err := collection.Reconcile(ctx, ledger); state.failed(diags, "read", err) {
+	if _, err := collection.Reconcile(ctx, ledger); state.readFailed(diags, err) {
 		return
 	}
 	if shared.created {
@@ -117,7 +120,7 @@ func (r *taxii2Indicators) Delete(ctx context.Context, req resource.DeleteReques
 	var policy intake.Policy
 	policy.ShowTLP, _ = intake.ParseTLP(state.ShowTLP.ValueString())
 	hidden := func(value publish.Content) bool { return policy.Hides(value.TLP) }
-	if state.failed(diags, "revoke the objects in", collection.Send(ctx, ledger, ledger.Compare(publish.Wanted{}, r.client.Now()), hidden)) {
+	if state.sendFailed(diags, collection.Send(ctx, ledger, ledger.Compare(publish.Wanted{}, r.client.Now()), hidden)) {
 		state.Ledger = types.StringValue(ledger.String())
 		diags.Append(resp.State.Set(ctx, state)...)
 	}

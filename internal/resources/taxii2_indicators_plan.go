@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
@@ -69,7 +70,7 @@ func (r *taxii2Indicators) ModifyPlan(ctx context.Context, req resource.ModifyPl
 	}
 	if plan.owner() != "" && r.serverKnown() && r.checkWritable(ctx, &plan, diags) && creates && !read.Incomplete {
 		_, err := r.collection(&plan).Reconcile(ctx, ledger) // A refresh has done so for a resource that exists.
-		plan.failed(diags, "read", err)
+		plan.readFailed(diags, err)
 	}
 	if diags.HasError() || read.Incomplete {
 		return
@@ -99,7 +100,7 @@ func (r *taxii2Indicators) asOfNow(m *publicationModel, read *reading.Result, di
 
 func (r *taxii2Indicators) checkWritable(ctx context.Context, m *publicationModel, diags *diag.Diagnostics) bool {
 	access, err := r.client.TAXII2Access(ctx, r.collection(m).Target)
-	if !m.failed(diags, "read", err) && !access.CanWrite {
+	if !m.readFailed(diags, err) && !access.CanWrite {
 		diags.AddAttributeError(collectionIDPath, "Collection is not writable", fmt.Sprintf(
 			"The server says that this login cannot write to collection %s. Name another, or ask for the right to write.", m.CollectionID))
 	}
@@ -126,7 +127,7 @@ func (m *publicationModel) checkTLP(read *reading.Result, diags *diag.Diagnostic
 	}
 	if count > 0 {
 		diags.AddAttributeError(path.Root("max_tlp"), "Marking above max_tlp", fmt.Sprintf(
-			"This would publish %s above TLP:%s: %s. Nothing was sent. A TAXII server shows every object to all who may read the collection. "+
+			"This would publish %s above TLP:%s: %s. Nothing was sent. All who may read the collection would see them. "+
 				"Leave those files out or, if all those readers may have them, set max_tlp = %q.",
 			review.Count(count, "value"), ceiling, diagnose.Listed(files, ", "), highest))
 	}
@@ -162,7 +163,10 @@ func (m *publicationModel) setResults(prior *publicationModel, read *reading.Res
 	held := heldBack(read, change)
 	history := reading.HistoryOf(prior.Review).Hide(read.Policy, read.Files)
 	newlyHeld, lessHeld := last.compareHeld(held)
-	if change.Len() == 0 && len(newlyHeld) == 0 && !lessHeld && keyCountsOf(change).Equal(prior.KeyCounts) {
+	// A held-back value that has an end may change its reason with the clock alone.
+	sameReasons := countsValue(intake.HeldCounts(held)).Equal(prior.HeldBackCounts) ||
+		slices.ContainsFunc(held, func(each intake.Held) bool { return !each.ValidUntil.IsZero() })
+	if change.Len() == 0 && len(newlyHeld) == 0 && !lessHeld && sameReasons && keyCountsOf(change).Equal(prior.KeyCounts) {
 		m.Review, m.ChangeSHA256, m.Ledger = history.Value(), prior.ChangeSHA256, prior.Ledger
 		m.KeyCounts, m.HeldBackCounts = prior.KeyCounts, prior.HeldBackCounts
 		return

@@ -26,7 +26,7 @@ func section(title string, values []publish.Content, read *reading.Result, limit
 	shown := publish.Keys(slices.DeleteFunc(slices.Clone(values), hiddenIn(read)))
 	title += ": " + review.Count(len(values), "key")
 	if hidden := len(values) - len(shown); hidden > 0 {
-		title += fmt.Sprintf(" (%d not shown, since their marking is above show_tlp)", hidden)
+		title += fmt.Sprintf(" (%d not shown, since marked above show_tlp)", hidden)
 	}
 	return review.Section(title, len(values), shown, limit)
 }

@@ -92,7 +92,8 @@ func listSharedObjects(c call, collection *sharedCollection) response {
 		}
 	)
 	for i, o := range collection.objects[start:] {
-		if !collection.isLatest(o) || !o.added.Truncate(time.Microsecond).After(after) || types[0] != "" && !slices.Contains(types, o.Type) {
+		wanted := o.added.Truncate(time.Microsecond).After(after) && (types[0] == "" || slices.Contains(types, o.Type))
+		if !wanted || !collection.isLatest(o) {
 			continue
 		}
 		if envelope.More = len(found) == size; envelope.More {

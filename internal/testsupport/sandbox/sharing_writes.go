@@ -104,7 +104,7 @@ func (s *Server) addObjects(c call, collection *sharedCollection) response {
 		return ok(job)
 	}
 	if job.finish(); q.FailsAfterStoring {
-		return taxii2Failure(http.StatusInternalServerError, "Could not record the job for "+string(envelope.Objects[len(envelope.Objects)-1]))
+		return taxii2Failure(http.StatusInternalServerError, "No job for "+string(envelope.Objects[len(envelope.Objects)-1]))
 	}
 	return jsonResponse(http.StatusAccepted, job)
 }
