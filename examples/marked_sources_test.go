@@ -6,6 +6,7 @@ import (
 	"compress/gzip"
 	"encoding/base64"
 	"errors"
+	"fmt"
 	"html"
 	"io"
 	"strings"
@@ -48,7 +49,7 @@ func markedIndicator(value, marking string) []byte {
 }
 
 func markedBundle(marking string) string {
-	return `{"type":"bundle","objects":[` + string(markedIndicator(planted, marking)) + "," + string(markedIndicator(plantedHeld, marking)) + "]}"
+	return fmt.Sprintf(`{"type":"bundle","objects":[%s,%s]}`, markedIndicator(planted, marking), markedIndicator(plantedHeld, marking))
 }
 
 func mailWith(name, content string) string {
@@ -60,21 +61,23 @@ func mailWith(name, content string) string {
 
 // markedFiles has a file for each way of marking one. plant packs those that end in .gz and .zip.
 var markedFiles = map[string]string{
-	"list.txt":        markedList,
-	"list.txt.gz":     markedList,
-	"lists.zip":       plainList,
-	"TLP-RED.txt":     plainList,
-	"table.csv":       "indicator,tlp\n" + planted + ",RED\n" + plantedHeld + ",RED\n",
-	"records.json":    `[{"indicator": "` + planted + `", "tlp": "red"}]`,
-	"package.xml":     markedPackage,
-	"bundle.json":     markedBundle(redMarking),
-	"undefined.json":  markedBundle("marking-definition--11111111-1111-4111-8111-111111111111"),
-	"attached.eml":    mailWith("bundle.json", markedBundle(redMarking)),
-	"named.eml":       mailWith("TLP-RED.txt", plainList),
-	"advisory.txt":    "TLP:RED\n\nThe implant calls home to " + plantedWord + "[.]example[.]net and 203.0.113[.]177 every hour.\n",
-	"misp-event.json": `{"Event": {"Tag": [{"name": "tlp:red"}], "Attribute": [{"type": "domain", "to_ids": true, "value": "` + planted + `"}]}}`,
-	"terms.ioc": `<ioc xmlns="http://schemas.mandiant.com/2010/ioc"><description>TLP:RED</description><definition><Indicator operator="OR">` +
-		`<IndicatorItem condition="is"><Context document="Network" search="Network/DNS"/><Content type="string">` + planted +
+	"list.txt":       markedList,
+	"list.txt.gz":    markedList,
+	"lists.zip":      plainList,
+	"TLP-RED.txt":    plainList,
+	"table.csv":      "indicator,tlp\n" + planted + ",RED\n" + plantedHeld + ",RED\n",
+	"records.json":   `[{"indicator": "` + planted + `", "tlp": "red"}]`,
+	"package.xml":    markedPackage,
+	"bundle.json":    markedBundle(redMarking),
+	"undefined.json": markedBundle("marking-definition--11111111-1111-4111-8111-111111111111"),
+	"attached.eml":   mailWith("bundle.json", markedBundle(redMarking)),
+	"named.eml":      mailWith("TLP-RED.txt", plainList),
+	"advisory.txt":   "TLP:RED\n\nThe implant calls home to " + plantedWord + "[.]example[.]net and 203.0.113[.]177 every hour.\n",
+	"misp-event.json": `{"Event": {"Tag": [{"name": "tlp:red"}],
+		"Attribute": [{"type": "domain", "to_ids": true, "value": "` + planted + `"}]}}`,
+	"terms.ioc": `<ioc xmlns="http://schemas.mandiant.com/2010/ioc"><description>TLP:RED</description><definition>` +
+		`<Indicator operator="OR"><IndicatorItem condition="is">` +
+		`<Context document="Network" search="Network/DNS"/><Content type="string">` + planted +
 		`</Content></IndicatorItem></Indicator></definition></ioc>`,
 }
 
@@ -97,8 +100,8 @@ func plant(t *testing.T, service *acctest.Service, w *acctest.Workspace) {
 	service.Inject(func(r sandbox.Request) *sandbox.Fault {
 		switch {
 		case bytes.Contains(r.Body, []byte("Poll_Request")):
-			return &sandbox.Fault{Body: `<Poll_Response xmlns="http://taxii.mitre.org/messages/taxii_xml_binding-1.1"><Content_Block><Content>` +
-				html.EscapeString(markedPackage) + "</Content></Content_Block></Poll_Response>"}
+			return &sandbox.Fault{Body: `<Poll_Response xmlns="http://taxii.mitre.org/messages/taxii_xml_binding-1.1">` +
+				"<Content_Block><Content>" + html.EscapeString(markedPackage) + "</Content></Content_Block></Poll_Response>"}
 		case strings.Contains(r.Path, "/report/details/"), strings.Contains(r.Path, "/stix/v2/export/"):
 			return &sandbox.Fault{Body: markedBundle(redMarking)}
 		case strings.HasSuffix(r.Path, "/public/fulltext"):

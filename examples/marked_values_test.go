@@ -24,7 +24,8 @@ import (
 // Then the run with show_tlp = "RED" does not find the value, and plant must learn that source.
 func TestAccMarkedValueNeverLeaks(t *testing.T) {
 	t.Parallel()
-	offered, err := providerserver.NewProtocol6(provider.New("test")())().GetProviderSchema(t.Context(), &tfprotov6.GetProviderSchemaRequest{})
+	server := providerserver.NewProtocol6(provider.New("test")())()
+	offered, err := server.GetProviderSchema(t.Context(), &tfprotov6.GetProviderSchemaRequest{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -220,10 +221,11 @@ func applyMarked(t *testing.T, service *acctest.Service, w *acctest.Workspace) m
 	plant(t, service, w)
 	w.Env["TF_LOG"], w.Env["TF_LOG_PATH"] = "TRACE", filepath.Join(w.Dir, "log")
 	result := w.Run("apply", "-auto-approve", "-no-color")
+	const public = sandbox.PublicCollection
 	run := markedRun{result, map[string]string{
 		"the plan and the messages": result.Output,
 		"the log":                   w.Read("log"),
-		"the public collection":     fmt.Sprintf("%s %s", service.Keys(sandbox.PublicCollection), service.Uploads(sandbox.PublicCollection)),
+		"the public collection":     fmt.Sprintf("%s %s", service.Keys(public), service.Uploads(public)),
 	}}
 	if _, err := os.Stat(filepath.Join(w.Dir, "terraform.tfstate")); err == nil {
 		run.seenByOthers["the outputs"] = w.Run("output", "-json").Succeeds().Stdout

@@ -88,7 +88,7 @@ func (o options) fullPolicy(out *terminal) (policy intake.Policy, ok bool) {
 		case contents.Entries == 0:
 			out.warn("No known-good values in "+name, "The file protects nothing. Check that it is the right one, and whole.")
 		case contents.Skipped > 0:
-			out.warn(fmt.Sprintf("Entries of %s that are skipped: %d", name, contents.Skipped), errors.Join(contents.SkipReasons...).Error())
+			out.warn(fmt.Sprintf("Skipped entries of %s: %d", name, contents.Skipped), errors.Join(contents.SkipReasons...).Error())
 		}
 	}
 	o.policy.KnownGood = builder.Set(o.builtinKnownGood)

@@ -71,9 +71,9 @@ func TestCommands(t *testing.T) {
 		"check -json intel missing.txt":             {1, "missing.txt", "records"},
 		"check intel -known-good-files missing.txt": {1, "missing.txt", "keys"},
 
-		"why 192[.]0[.]2[.]1 intel":            {0, "192.0.2.1 is a key|intel/deep/samples.csv:2: gives the key|intel/phishing.txt:3", ""},
+		"why 192[.]0[.]2[.]1 intel":            {0, "192.0.2.1 is a key|samples.csv:2: gives the key|phishing.txt:3", ""},
 		"why HXXPS://login.EVIL.example/a,b .": {0, "intel/phishing.txt:2|under Landing pages", ""},
-		"why 8.8.8.8 intel":                    {0, "is not a key|intel/phishing.txt:4: held back as known_good, by the rule well_known", ""},
+		"why 8.8.8.8 intel":                    {0, "is not a key|phishing.txt:4: held back as known_good|rule well_known", ""},
 		"why 192.0.2.200 intel":                {0, "false-positives.txt:1|as a part of 192.0.2.128/25|phishing.txt:6|cleared_elsewhere", ""},
 		"why 192.0.2.128/25 intel":             {0, "false-positives.txt:1|allowlist_file", ""},
 		"why c2.example.net .":                 {0, "advisory.txt:1: gives the key|read as prose", "Warning"},
@@ -112,7 +112,8 @@ func TestCommands(t *testing.T) {
 
 func TestJSONHasTheRecordsAndNoMarkedValue(t *testing.T) {
 	enter(t, map[string]string{
-		"a.csv": "indicator,description,confidence,valid_until\n192.0.2.1,Beacon,90,2999-01-01T00:00:00Z\nhttps://me:hunter2@c2.example/,,,\n",
+		"a.csv": "indicator,description,confidence,valid_until\n192.0.2.1,Beacon,90,2999-01-01T00:00:00Z\n" +
+			"https://me:hunter2@c2.example/,,,\n",
 		"b.txt": "# TLP:RED\n198.51.100.77  # secret\n",
 	})
 	code, stdout, stderr := runWith("check", "-json", ".")

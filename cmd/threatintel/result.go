@@ -48,8 +48,8 @@ func resultOf(batch *intake.Batch) result {
 // entryOf takes a nil rule for a key.
 func entryOf(batch *intake.Batch, each record.Record, rule *intake.Rule) entry {
 	e := entry{
-		Type: orNull(string(each.Key.Type)), Kind: orNull(each.Kind()), Source: each.Source, Line: each.Line, TLP: orNull(each.TLP.String()),
-		ValidUntil: orNull(each.ValidUntil.UTC()),
+		Type: orNull(string(each.Key.Type)), Kind: orNull(each.Kind()), Source: each.Source, Line: each.Line,
+		TLP: orNull(each.TLP.String()), ValidUntil: orNull(each.ValidUntil.UTC()),
 	}
 	if each.Rated {
 		e.Confidence = &each.Confidence

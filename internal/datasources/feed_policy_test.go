@@ -138,7 +138,8 @@ func TestAccAnAttachmentIsCoveredByItsOwnMarking(t *testing.T) {
 		"inside": {Filename: "hosts.xml", Content: []byte(markedPackage)},
 		"broken": {Filename: "cut.xml", Content: []byte(markedPackage[:len(markedPackage)-20])},
 	} {
-		config += fmt.Sprintf("data \"threatintel_collection_attachment\" %q {\ncollection_id = %q\nattachment_id = %q\ndownload = true\n}\n",
+		config += fmt.Sprintf("data \"threatintel_collection_attachment\" %q {\n"+
+			"collection_id = %q\nattachment_id = %q\ndownload = true\n}\n",
 			name, sandbox.PrivateCollection, s.AddUpload(sandbox.PrivateCollection, upload))
 	}
 	s.Workspace(config).Plan().

@@ -114,7 +114,8 @@ output "held"    { value = [for h in data.threatintel_indicator_files.all.held_b
 	w.Apply().Succeeds().NoWarnings().Hides("10.9.8.7")
 	w.ExpectOutputs(map[string]string{
 		"records": `[{"confidence":90,"description":"Beacon","kind":"domain","line":2,"source":"rated.csv","tlp":null,"type":"URL",` +
-			`"valid_until":"2999-01-01T00:00:00Z","value":"c2.example.net"},{"confidence":null,"description":"First access","kind":"cve","line":2,` +
+			`"valid_until":"2999-01-01T00:00:00Z","value":"c2.example.net"},{"confidence":null,` +
+			`"description":"First access","kind":"cve","line":2,` +
 			`"source":"feed","tlp":"GREEN","type":"VUL","valid_until":null,"value":"CVE-2021-44228"}]`,
 		"held": `["rated.csv:3 low_confidence weak.example.net","partner.txt:2 private (hidden: TLP:RED)"]`,
 	})

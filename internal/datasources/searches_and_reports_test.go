@@ -130,6 +130,7 @@ func TestAccReportsByIDNameNoUser(t *testing.T) {
 		  for_each = { known = data.threatintel_reports.all.reports[0].report_id, unknown = "none" }
 		  id       = each.value
 		  type     = "threatgroup"
+		  show_tlp = "GREEN"
 		}
 		data "threatintel_user" "me" {}
 		data "threatintel_url_history" "bad" { url = "c2.example.net" }

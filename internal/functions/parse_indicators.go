@@ -79,7 +79,8 @@ func keysOfText(text string) ([]indicator.Key, error) {
 	case err != nil:
 		return nil, err
 	case policy.Hides(file.TLP):
-		return nil, fmt.Errorf("the text is marked TLP:%[1]s, and this function's result would carry no marking. %[2]s, with show_tlp = %[1]q",
+		return nil, fmt.Errorf("the text is marked TLP:%[1]s, and this function's result would carry no marking. "+
+			"%[2]s, with show_tlp = %[1]q",
 			file.TLP.String(), useDataSource)
 	case slices.ContainsFunc(file.Records, expires),
 		slices.ContainsFunc(file.Held, func(held intake.Held) bool { return expires(held.Record) }):

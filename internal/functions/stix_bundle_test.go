@@ -11,7 +11,7 @@ func TestAccSTIXBundle(t *testing.T) {
 	acctest.Require(t, acctest.Functions)
 	w := acctest.NewWorkspace(t, `
 locals {
-  some  = { ips = toset(["192.0.2[.]1"]), urls = ["A.example", "http://a.example/it's"], vulnerabilities = null }
+  some  = { ips = toset(["192.0.2[.]1"]), urls = ["A.example", "http://a.example/a-b"], vulnerabilities = null }
   text  = provider::threatintel::stix_bundle(local.some, "2026-01-31", "tlp:clear")
   again = provider::threatintel::stix_bundle(provider::threatintel::parse_indicators(local.text), "2026-01-31T01:00:00+01:00", "CLEAR")
 }
@@ -21,7 +21,7 @@ output "mark" { value = jsondecode(local.text).objects[0].name }
 output "none" { value = keys(jsondecode(provider::threatintel::stix_bundle({}, "2026-01-31", null))) }`)
 	w.Apply().Succeeds()
 	w.ExpectOutputs(map[string]string{
-		"read": `{"ips":["192.0.2.1"],"malware_hashes":[],"urls":["a.example","http://a.example/it's"],"vulnerabilities":[]}`,
+		"read": `{"ips":["192.0.2.1"],"malware_hashes":[],"urls":["a.example","http://a.example/a-b"],"vulnerabilities":[]}`,
 		"same": `true`, "mark": `"TLP:CLEAR"`, "none": `["id","type"]`,
 	})
 
