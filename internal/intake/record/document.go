@@ -81,11 +81,14 @@ func (d *Document) AddLikeLast(line int, value Value) {
 	if d.Weight++; value.Refusal != nil {
 		d.Weight += refusalWeight - 1
 	}
-	if d.Weight > MaxWeight {
+	if d.IsOverweight() {
 		return
 	}
 	d.Records = append(d.Records, Record{value.Key, int32(line), value.Facts, d.last}) //nolint:gosec // MaxSize keeps a line number small.
 }
+
+// IsOverweight reports whether the document is past MaxWeight, so that reading on is of no use.
+func (d *Document) IsOverweight() bool { return d.Weight > MaxWeight }
 
 // Flag notes a value's to_ids or like flag, and returns the value's fact.
 func (d *Document) Flag(set bool) Facts {

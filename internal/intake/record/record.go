@@ -28,7 +28,7 @@ type Record struct {
 type Context struct {
 	// Source is the path or the name that the configuration gives, and Part the name of a file inside it. Package intake fills them in.
 	Source, Part string
-	// Place stands for the line in messages, as in `sheet "IOCs", cell B7`.
+	// Place stands before the line's number in messages, as `sheet "IOCs", cell B` does. The cells of a column can thus share a context.
 	Place string
 
 	// Heading is the nearest heading, or the title of an event or a sheet. Above has the higher ones, a line each, nearest first.
@@ -65,7 +65,7 @@ func (r Record) Text() string { return Masked(r.Key) }
 
 // Where says where the value stands, for a message.
 func (r Record) Where() string {
-	place := cmp.Or(r.Place, fmt.Sprint("line ", r.Line))
+	place := fmt.Sprint(cmp.Or(r.Place, "line "), r.Line)
 	if r.Part != "" {
 		return indicator.Quote(r.Part) + ", " + place
 	}

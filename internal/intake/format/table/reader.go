@@ -46,7 +46,7 @@ func (r *Reader) Read(rows Rows, sheet Sheet) error {
 	if header.Cells == nil {
 		index, fit := findHeader(w.ahead(maxTitleRows+sampleRows/4), r.wanted)
 		if fit == 0 {
-			for row, ok := w.next(); ok; row, ok = w.next() {
+			for row, ok := w.next(); ok && !r.IsOverweight(); row, ok = w.next() {
 				r.readAsLine(row)
 			}
 			return nil
@@ -57,7 +57,7 @@ func (r *Reader) Read(rows Rows, sheet Sheet) error {
 		}
 	}
 	l, err := r.start(header, w)
-	for row, ok := w.next(); ok && err == nil; row, ok = w.next() {
+	for row, ok := w.next(); ok && err == nil && !r.IsOverweight(); row, ok = w.next() {
 		switch {
 		case row.Comment:
 			r.readAsLine(row)
@@ -134,7 +134,7 @@ func (r *Reader) readAsLine(row Row) {
 			return slices.ContainsFunc(scan.Cell(nil, cell, vocabulary.Meaning{}), func(v scan.Candidate) bool { return v.Key == each.Key })
 		})
 		context := *each.Context
-		context.Place = r.sheet.Place(row.Line, max(column, 0))
+		context.Place = r.sheet.Place(max(column, 0))
 		each.Context, each.Facts = &context, each.Facts|at(row.Facts, max(column, 0))
 	}
 }
@@ -143,7 +143,7 @@ func (r *Reader) place(line, column int) string {
 	if r.sheet.Place == nil {
 		return fmt.Sprintf("line %d", line)
 	}
-	return r.sheet.Place(line, column)
+	return fmt.Sprint(r.sheet.Place(column), line)
 }
 
 // Finish returns the document. It refuses a file that has content, and neither a column to read nor an entry.

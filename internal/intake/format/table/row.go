@@ -33,7 +33,7 @@ func (r *Reader) readRow(l *layout, row Row) {
 		}
 		context := said.Context
 		if r.sheet.Place != nil {
-			context.Place = r.sheet.Place(row.Line, c.index)
+			context.Place = r.sheet.Place(c.index)
 		}
 		if l.kind != nil && !scan.IsEmpty(row.cell(l.kind.index)) {
 			context.Type, _ = scan.CutComment(row.cell(l.kind.index))

@@ -39,8 +39,8 @@ type Sheet struct {
 	Name string
 	// Header names the columns, in a format that gives it apart from the rows.
 	Header Row
-	// Place names a cell for messages. Without it they give the line.
-	Place func(line, column int) string
+	// Place gives the record.Context.Place of a column.
+	Place func(column int) string
 	// DaysFrom1904 says that a date's number counts from 1904, and not from 1900.
 	DaysFrom1904 bool
 }

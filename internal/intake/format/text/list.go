@@ -28,7 +28,7 @@ type list struct {
 }
 
 func (l *list) read(at cursor) (err error) {
-	for !at.done() && err == nil {
+	for !at.done() && err == nil && !l.IsOverweight() {
 		line, next := at.cut()
 		if l.PlainAddress(at.number, line) {
 			l.entries, at = l.entries+1, next

@@ -42,7 +42,7 @@ func ParseProse(text []byte, isHTML bool, firstLine int) *record.Document {
 }
 
 func readText(r *outline.Reader, at cursor) {
-	for ; !at.done(); at = at.next() {
+	for ; !at.done() && !r.IsOverweight(); at = at.next() {
 		line := at.line()
 		// Some languages put no space between a value and the words around it.
 		if strings.ContainsFunc(line, func(r rune) bool { return r >= firstEastAsianLetter }) {

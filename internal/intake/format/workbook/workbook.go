@@ -67,9 +67,8 @@ func Parse(data []byte, columns []string) (*record.Document, error) {
 		if b.err != nil {
 			break
 		}
-		place := func(line, column int) string {
-			return fmt.Sprintf("sheet %s, cell %s%d", indicator.Quote(sheet.name), columnName(column), line)
-		}
+		cellOf := fmt.Sprintf("sheet %s, cell ", indicator.Quote(sheet.name))
+		place := func(column int) string { return cellOf + columnName(column) }
 		b.err = r.Read(&rows, table.Sheet{Name: sheet.name, Place: place, DaysFrom1904: from1904})
 	}
 	if r.TLP = max(r.TLP, b.marking); b.hasUncalculated {
