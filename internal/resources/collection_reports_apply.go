@@ -3,9 +3,12 @@ package resources
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
+
+	"terraform-provider-threatintel/internal/intake"
 )
 
 // Create saves nothing if it fails: Terraform would taint the resource and forget the ledger anyway.
@@ -46,29 +49,34 @@ func (r *collectionReports) Update(ctx context.Context, req resource.UpdateReque
 func (r *collectionReports) apply(
 	ctx context.Context, plan *reportsModel, memory *keyMemory, private privateState, diags *diag.Diagnostics,
 ) {
-	wanted := r.wanted(plan, lastChangeEntry.load(ctx, private, diags), diags)
+	wanted := r.read(plan, diags)
 	if diags.HasError() {
 		return
 	}
-	if !plan.fileDigests(wanted.reviewed).Equal(plan.SourcesSHA256) {
+	if !plan.fileDigests(wanted).Equal(plan.SourcesSHA256) {
 		changedSincePlan(sourcesPath, diags)
+		return
+	}
+	if !plan.KeysSHA256.IsUnknown() && !digestKeys(wanted.Keys).Equal(plan.KeysSHA256) {
+		diags.AddError("A key has expired since the plan", "The keys are no longer those that the plan showed, so nothing was sent. Plan again.")
 		return
 	}
 	ledger, heldBefore := memory.ledger, len(memory.ledger)
 	memory.missing.Keep(wanted.Keys)
 	added := ledger.Missing(wanted.Keys)
-	if plan.fillCounts(wanted.Result, added); len(added) > 0 {
+	if plan.fillCounts(wanted, added); len(added) > 0 {
 		if r.checkTarget(ctx, plan, wanted, added, true, diags); diags.HasError() {
 			return
 		}
-		sender := keySender{keyMemory: memory, couldReveal: wanted.couldReveal, preferCount: !plan.DriftDetection.ValueBool()}
+		sender := keySender{keyMemory: memory, preferCount: !plan.DriftDetection.ValueBool()}
+		sender.couldReveal = func(message string) bool { return couldReveal(wanted, message) }
 		if sender.send(ctx, r.run, plan.CollectionID.ValueString(), added, diags); diags.HasError() {
 			return
 		}
 	}
 	if heldBefore > 0 {
 		// A key that was sent and is now held back stays in the ledger, so that releasing it does not send it again.
-		ledger.Keep(append(slices.Clip(wanted.Keys), wanted.heldKeys()...))
+		ledger.Keep(append(slices.Clip(wanted.Keys), keysOf(wanted.Held, intake.Held.IsKey)...))
 	}
-	lastChangeEntry.save(ctx, private, newLastChange(wanted.readAt, wanted.Held), diags)
+	lastChangeEntry.save(ctx, private, newLastChange(time.Now(), wanted.Held), diags)
 }

@@ -6,7 +6,6 @@ import (
 	"encoding/hex"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
@@ -20,27 +19,9 @@ import (
 
 var sourcesPath = path.Root("sources")
 
-// wantedKeys is what a collection_reports configuration asks for, as far as it is known.
-type wantedKeys struct {
-	// Result is what is valid at readAt, and so what is sent.
-	*reading.Result
-	readAt time.Time
-	// reviewed is read as of reading.ReviewTime, so it also has the keys that have expired since then. Mostly it is Result itself.
-	reviewed *reading.Result
-}
-
-// wanted reads the configuration's lists and files.
-func (r *collectionReports) wanted(m *reportsModel, last lastChange, diags *diag.Diagnostics) *wantedKeys {
-	reviewed := r.readForReview(m, last, diags)
-	w := &wantedKeys{Result: reviewed, reviewed: reviewed, readAt: time.Now().UTC()}
-	if !diags.HasError() && reviewed.ExpiredBy(w.readAt) {
-		w.Result = m.Read(r.knownGood, w.readAt, diags, m.lists()...)
-	}
-	return w
-}
-
-func (r *collectionReports) readForReview(m *reportsModel, last lastChange, diags *diag.Diagnostics) *reading.Result {
-	return m.Read(r.knownGood, reading.ReviewTime(last.At), diags, m.lists()...)
+// read reads the configuration's lists and files, as far as they are known.
+func (r *collectionReports) read(m *reportsModel, diags *diag.Diagnostics) *reading.Result {
+	return m.Read(r.knownGood, diags, m.lists()...)
 }
 
 func (m *reportsModel) lists() []reading.List {
@@ -52,11 +33,8 @@ func (m *reportsModel) lists() []reading.List {
 	}
 }
 
-// heldKeys are the held-back values that could be keys, each once.
-func (w *wantedKeys) heldKeys() []indicator.Key { return keysOf(w.Held, intake.Held.IsKey) }
-
 // couldReveal reports whether a message of the service could give away a marked value, or does repeat one of a list.
-func (w *wantedKeys) couldReveal(message string) bool {
+func couldReveal(read *reading.Result, message string) bool {
 	message = strings.ToLower(strings.ReplaceAll(message, `\`, ""))
 	isRepeated := func(key indicator.Key) bool {
 		// The service may drop a scheme or a hash's prefix, and cut the rest short.
@@ -66,7 +44,7 @@ func (w *wantedKeys) couldReveal(message string) bool {
 		}
 		return strings.Contains(message, strings.ToLower(value[:min(len(value), 8)]))
 	}
-	return w.Policy.Hides(w.TLP) || slices.ContainsFunc(w.Inputs, func(in *reading.Input) bool {
+	return read.Policy.Hides(read.TLP) || slices.ContainsFunc(read.Inputs, func(in *reading.Input) bool {
 		return in.IsList() && slices.ContainsFunc(in.Keys, isRepeated)
 	})
 }

@@ -45,22 +45,21 @@ func (r *collectionReports) ModifyPlan(ctx context.Context, req resource.ModifyP
 		return
 	}
 
-	wanted := r.wanted(&plan, last, diags)
+	wanted := r.read(&plan, diags)
 	if diags.HasError() {
 		reading.AdviseOnDestroy(req.State, *diags)
 		return
 	}
-	change := compareKeys(wanted.reviewed, &prior, ledger, last)
-	added := change.added
-	if wanted.Result != wanted.reviewed {
-		added = ledger.Missing(wanted.Keys)
+	change := compareKeys(wanted, &prior, ledger, last)
+	if plan.ValidAt.Equal(prior.ValidAt) {
+		change.newlyHeld = filter(change.newlyHeld, func(held intake.Held) bool { return !change.lapsed(held) })
 	}
-	changes := plan.setResults(&prior, change)
-	if changes && !wanted.Incomplete && !wanted.MayExpire() {
-		plan.fillCounts(wanted.Result, added)
+	added, changes := change.added, plan.setResults(&prior, change)
+	if changes && !wanted.Incomplete && (len(ledger) == 0 || !wanted.MayExpire()) {
+		plan.fillCounts(wanted, added)
 	}
 	diags.Append(resp.Plan.Set(ctx, plan)...)
-	plan.CheckNewKeys(wanted.Result, added, diags)
+	plan.CheckNewKeys(wanted, added, diags)
 
 	mayWrite := changes && (len(added) > 0 || wanted.Incomplete || prior.CollectionID.IsNull())
 	r.checkTarget(ctx, &plan, wanted, added, mayWrite, diags)
@@ -71,7 +70,7 @@ func (r *collectionReports) ModifyPlan(ctx context.Context, req resource.ModifyP
 		return
 	}
 	if changes {
-		change.warn(&plan, &prior, wanted, diags)
+		change.warn(&plan, &prior, diags)
 	}
 	for _, in := range wanted.Inputs {
 		in.ReportWarnings(diags)
@@ -92,7 +91,7 @@ func (m *reportsModel) setResults(prior *reportsModel, change keyChange) bool {
 	history := reading.HistoryOf(m.Review).Hide(read.Policy, read.Files)
 	hidMore := len(history) > len(m.Review.Elements()) || !m.LastAdded.Equal(prior.LastAdded) || !m.HeldBack.Equal(prior.HeldBack)
 	if !hidMore && !change.isNews() && !prior.KeysSHA256.IsNull() && m.SourcesSHA256.Equal(prior.SourcesSHA256) && m.asksSameAs(prior) {
-		*m = *prior // Terraform lets a plan keep the prior documents, though their text has changed.
+		*m = *prior // Terraform lets a plan keep an argument's prior value.
 		return false
 	}
 	m.Review = history.Add(change.text(history.Current(), m.Limit())).Value()
@@ -102,12 +101,15 @@ func (m *reportsModel) setResults(prior *reportsModel, change keyChange) bool {
 	return true
 }
 
-// asksSameAs compares the arguments, apart from the text of the documents.
+// asksSameAs compares the arguments, apart from the text of the documents and the time in valid_at, which may be new in each plan.
 func (m *reportsModel) asksSameAs(prior *reportsModel) bool {
 	arguments := m.Arguments
 	if slices.Equal(slices.Sorted(maps.Keys(m.Documents.Elements())), slices.Sorted(maps.Keys(prior.Documents.Elements()))) &&
 		m.Documents.IsNull() == prior.Documents.IsNull() {
 		arguments.Documents = prior.Documents
+	}
+	if !m.ValidAt.IsNull() && !prior.ValidAt.IsNull() {
+		arguments.ValidAt = prior.ValidAt
 	}
 	return arguments.Equal(prior.Arguments) && m.hasSameLists(prior) &&
 		m.DriftDetection.Equal(prior.DriftDetection) && m.AllowTLPDowngrade.Equal(prior.AllowTLPDowngrade)
@@ -119,7 +121,7 @@ func (m *reportsModel) hasSameLists(other *reportsModel) bool {
 
 // checkTarget holds the guards that both plan and apply run.
 func (r *collectionReports) checkTarget(
-	ctx context.Context, plan *reportsModel, wanted *wantedKeys, added []indicator.Key, mayWrite bool, diags *diag.Diagnostics,
+	ctx context.Context, plan *reportsModel, wanted *reading.Result, added []indicator.Key, mayWrite bool, diags *diag.Diagnostics,
 ) {
 	marked := filter(wanted.Inputs, func(in *reading.Input) bool {
 		return !plan.AssumeTLP.IsUnknown() && tlpRuleCovers(in, plan.AllowTLPDowngrade)

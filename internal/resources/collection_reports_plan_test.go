@@ -92,27 +92,52 @@ func expiring(rows map[string]time.Time) string {
 	return table
 }
 
-func TestAccTheClockMakesNoDiffAndBreaksNoApply(t *testing.T) {
+func TestAccTheClockMakesNoDiffAndSendsNothingExpired(t *testing.T) {
 	t.Parallel()
 	s := acctest.Start(t, sandbox.Options{})
 	w := s.Workspace(reports(private, `sources = ["a.csv"]`) + reviewOutputs)
 	now := time.Now()
-	rows := map[string]time.Time{"192.0.2.1": now.AddDate(50, 0, 0), "192.0.2.2": now.AddDate(-1, 0, 0)}
+	rows := map[string]time.Time{"192.0.2.1": now.AddDate(0, 0, 2), "192.0.2.2": now.Add(-time.Second)}
+	w.Write("a.csv", expiring(rows))
+	wantInOrder(t, planText(t, w, 90).Output, `"expired" = 1`, `"IP"`, "= 1", "New in a.csv: 1 key", "192.0.2.1", "1 expired", "192.0.2.2")
+	w.Apply().Succeeds()
 
-	for _, shortLived := range []string{"192.0.2.3", "192.0.2.4"} { // in a create, then in an update
-		rows[shortLived] = time.Now().Add(5 * time.Second)
+	applyAfterExpiryOf := func(value string) acctest.Result {
+		rows[value] = time.Now().Add(8 * time.Second)
 		w.Write("a.csv", expiring(rows))
 		w.Run("plan", "-out=saved").Succeeds()
-		time.Sleep(time.Until(rows[shortLived]))
-		w.Run("apply", "saved").Succeeds()
-		w.Plan().Succeeds()
+		if time.Until(rows[value]) < time.Second {
+			t.Skip("the machine is too busy to plan before the expiry")
+		}
+		time.Sleep(time.Until(rows[value]))
+		return w.Apply("saved")
 	}
-	wantWritten(t, s, private, "192.0.2.1")
-	w.ExpectOutputs(map[string]string{"counts": `{"expired":3}`})
+	rows["192.0.2.3"] = now.AddDate(1, 0, 0)
+	applyAfterExpiryOf("192.0.2.1").Succeeds() // It was sent earlier.
+	w.ExpectOutputs(map[string]string{"counts": `{"expired":2}`})
+	applyAfterExpiryOf("192.0.2.4").Fails("inconsistent final plan")
+	w.Apply().Succeeds()
+	wantWritten(t, s, private, "192.0.2.1", "192.0.2.3")
 
-	rows["192.0.2.1"] = now.AddDate(-1, 0, 0)
+	rows["192.0.2.3"] = now.AddDate(-1, 0, 0)
 	w.Write("a.csv", expiring(rows))
 	wantNoChange(t, w)
+}
+
+func TestAccANewValidAtIsAChangeOnlyIfAKeyExpires(t *testing.T) {
+	t.Parallel()
+	s := acctest.Start(t, sandbox.Options{})
+	config := func(day string) string {
+		return reports(private, `sources = ["a.csv"]`, fmt.Sprintf("valid_at = %q", day)) + reviewOutputs
+	}
+	w := s.Workspace(config("2020-01-01"))
+	w.Write("a.csv", "value,valid_until\n192.0.2.1,2020-06-01\n")
+	w.Apply().Succeeds()
+	w.Write("main.tf", config("2020-02-01"))
+	w.Plan().Succeeds()
+	w.Write("main.tf", config("2020-07-01"))
+	w.Apply().Succeeds()
+	w.ExpectOutputs(map[string]string{"counts": `{"expired":1}`})
 }
 
 func TestAccAFeedIsSilentOnAQuietNight(t *testing.T) {

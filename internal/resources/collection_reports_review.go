@@ -21,7 +21,7 @@ import (
 	"terraform-provider-threatintel/internal/tfutil/diagnose"
 )
 
-// keyChange is how a reading differs from what the last apply left. None of it follows the clock.
+// keyChange is how a reading differs from what the last apply left.
 type keyChange struct {
 	read   *reading.Result
 	ledger keyledger.Ledger
@@ -41,13 +41,12 @@ func compareKeys(read *reading.Result, prior *reportsModel, ledger keyledger.Led
 		last = firstLastChange(read, prior, ledger)
 	}
 	c.newlyHeld, c.lessHeld = last.compareHeld(read.Held)
-	c.newlyHeld = filter(c.newlyHeld, func(held intake.Held) bool { return !c.lapsed(held) })
 	return c
 }
 
 // firstLastChange stands in where none is recorded. If the keys are those of the state, nothing counts as newly held back.
 func firstLastChange(read *reading.Result, prior *reportsModel, ledger keyledger.Ledger) lastChange {
-	at, lapsed := reading.ReviewTime(time.Time{}), keysOf(read.Held, keyChange{ledger: ledger}.lapsed)
+	at, lapsed := time.Now(), keysOf(read.Held, keyChange{ledger: ledger}.lapsed)
 	if !prior.KeysSHA256.IsNull() &&
 		(digestKeys(read.Keys).Equal(prior.KeysSHA256) || digestKeys(withKeys(read.Keys, lapsed)).Equal(prior.KeysSHA256)) {
 		return newLastChange(at, read.Held)
@@ -61,7 +60,7 @@ func (c keyChange) isSent(key indicator.Key) bool {
 
 func (c keyChange) wasSent(held intake.Held) bool { return c.isSent(held.Key) }
 
-// lapsed reports whether a key was sent and has expired, which is no change.
+// lapsed reports whether a key was sent and has expired, which is no change unless valid_at is new.
 func (c keyChange) lapsed(held intake.Held) bool {
 	return held.Rule.Reason == intake.Expired && c.wasSent(held)
 }
@@ -102,25 +101,25 @@ func (c keyChange) droppedAmong(earlier reading.History) (keys []indicator.Key) 
 }
 
 // warn raises the concerns of each input that has changed, and warns about the resource as a whole.
-func (c keyChange) warn(plan, prior *reportsModel, wanted *wantedKeys, diags *diag.Diagnostics) {
+func (c keyChange) warn(plan, prior *reportsModel, diags *diag.Diagnostics) {
 	if c.read.Provisional { // Apply plans again, and knows what is held back.
 		return
 	}
-	for i, in := range wanted.Inputs {
+	for _, in := range c.read.Inputs {
 		held := filter(c.newlyHeld, func(held intake.Held) bool { return held.Source == in.Name })
 		c.warnOfHeld(in, held)
-		if len(held) > 0 || in.HasAny(c.added) || len(in.Keys) == 0 && isNewFile(c.read.Inputs[i], prior) {
+		if len(held) > 0 || in.HasAny(c.added) || len(in.Keys) == 0 && isNewFile(in, prior) {
 			in.WarnOfConcerns()
 		}
 	}
 	if c.read.Incomplete {
 		return
 	}
-	c.warnOfKeysNotShown(plan, wanted, diags)
+	c.warnOfKeysNotShown(plan, diags)
 	if plan.Documents.IsNull() || !plan.SourcesSHA256.Equal(prior.SourcesSHA256) || !plan.hasSameLists(prior) { // Feeds drop keys nightly.
 		warnOfKeysThatStay(prior.CollectionID, c.dropped, diags)
 	}
-	if len(wanted.Inputs) == 0 && plan.Documents.IsNull() {
+	if len(c.read.Inputs) == 0 && plan.Documents.IsNull() {
 		diags.AddWarning("No indicators for collection "+plan.CollectionID.ValueString(),
 			"The lists and sources are all empty, so nothing is sent.")
 	}
@@ -151,7 +150,7 @@ func (c keyChange) warnOfHeld(in *reading.Input, held []intake.Held) {
 }
 
 // warnOfKeysNotShown says where the review differs from what is sent.
-func (c keyChange) warnOfKeysNotShown(plan *reportsModel, wanted *wantedKeys, diags *diag.Diagnostics) {
+func (c keyChange) warnOfKeysNotShown(plan *reportsModel, diags *diag.Diagnostics) {
 	id := plan.CollectionID.ValueString()
 	var cuts []string
 	if count := len(withoutHidden(c.read, c.added)); count > plan.Limit() {
@@ -163,14 +162,6 @@ func (c keyChange) warnOfKeysNotShown(plan *reportsModel, wanted *wantedKeys, di
 	if len(cuts) > 0 {
 		diags.AddAttributeWarning(path.Root("review_limit"), "The plan does not show every value for collection "+id,
 			"It shows "+strings.Join(cuts, ", and ")+". Raise review_limit, or run `threatintel check` on the files, which lists all.")
-	}
-	if wanted.Result == c.read {
-		return
-	}
-	if expired := filter(c.added, func(key indicator.Key) bool { return !indicator.Contains(wanted.Keys, key) }); len(expired) > 0 {
-		diags.AddWarning("Some new keys for collection "+id+" have just expired", fmt.Sprintf(
-			"The review shows them with their times. They are held back as expired, and not sent. Number of them: %d. "+
-				`To send them anyway, set release = ["expired"].`, len(expired)))
 	}
 }
 
@@ -186,7 +177,7 @@ func warnOfKeysThatStay(id types.String, count int, diags *diag.Diagnostics) {
 func (r *collectionReports) refreshReview(ctx context.Context, state *reportsModel, ledger keyledger.Ledger, resp *resource.ReadResponse) {
 	last := lastChangeEntry.load(ctx, resp.Private, &resp.Diagnostics)
 	var problems diag.Diagnostics // The plan reports them.
-	read := r.readForReview(state, last, &problems)
+	read := r.read(state, &problems)
 	if read.Policy.Hides(read.TLP) {
 		state.hideMarked(read)
 		state.Review = reading.HistoryOf(state.Review).Erase(read.Policy, read.Files).Value()

@@ -35,7 +35,7 @@ var beforeAnyExpiry = time.Time{}.Add(time.Second)
 
 // document reads and parses the file. It returns nil after an error.
 func (r *collectionSTIX) document(m *stixModel, diags *diag.Diagnostics) (*input, []byte) {
-	settings := m.arguments().Read(r.knownGood, beforeAnyExpiry, diags)
+	settings := m.arguments().Read(r.knownGood, diags)
 	in := &input{
 		Input: &reading.Input{At: path.Root("content")}, policy: settings.Policy,
 		sensitive: m.Source.IsNull(), incomplete: settings.Incomplete || m.Filename.IsUnknown(),
@@ -54,7 +54,7 @@ func (r *collectionSTIX) document(m *stixModel, diags *diag.Diagnostics) (*input
 			return nil, nil
 		}
 	}
-	in.policy.HoldBadValues = true
+	in.policy.HoldBadValues, in.policy.ValidAt = true, beforeAnyExpiry
 	var err error
 	if in.File, err = in.policy.Read(source); err == nil && in.Format == stix.FormatPackageJSON {
 		err = errors.New("it is STIX 1 written as JSON, which is not STIX that the service takes; " +

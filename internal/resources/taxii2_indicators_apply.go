@@ -69,7 +69,7 @@ func (r *taxii2Indicators) apply(
 	m.KeyCounts, m.HeldBackCounts = countsValue(nil), countsValue(nil)
 	defer func() { m.Ledger = types.StringValue(ledger.String()) }()
 
-	read, at := r.asOfNow(m, m.Read(r.knownGood, reading.ReviewTime(last.At), diags), diags)
+	read := m.Read(r.knownGood, diags)
 	if m.checkTLP(read, diags); diags.HasError() {
 		return last
 	}
@@ -78,7 +78,7 @@ func (r *taxii2Indicators) apply(
 	if _, err := collection.Reconcile(ctx, ledger); m.readFailed(diags, err) {
 		return last
 	}
-	change := ledger.Compare(publish.Want(read.Batch), at)
+	change := ledger.Compare(publish.Want(read.Batch), read.ValidAt())
 	if m.checkLimits(read, change, diags); diags.HasError() {
 		return last
 	}

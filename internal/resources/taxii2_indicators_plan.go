@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
@@ -53,18 +52,17 @@ func (r *taxii2Indicators) ModifyPlan(ctx context.Context, req resource.ModifyPl
 		return
 	}
 
-	reviewed := plan.Read(r.knownGood, reading.ReviewTime(last.At), diags)
+	read := plan.Read(r.knownGood, diags)
 	if diags.HasError() {
 		reading.AdviseOnDestroy(req.State, *diags)
 		return
 	}
-	plan.setResults(&prior, reviewed, ledger, last)
+	plan.setResults(&prior, read, ledger, last)
 	diags.Append(resp.Plan.Set(ctx, plan)...)
-	if creates && !reviewed.Incomplete {
+	if creates && !read.Incomplete {
 		successorEntry.save(ctx, resp.Private, plan.owner(), diags)
 	}
 
-	read, at := r.asOfNow(&plan, reviewed, diags)
 	if plan.checkTLP(read, diags); diags.HasError() || !plan.Ledger.IsUnknown() {
 		return
 	}
@@ -75,7 +73,7 @@ func (r *taxii2Indicators) ModifyPlan(ctx context.Context, req resource.ModifyPl
 	if diags.HasError() || read.Incomplete {
 		return
 	}
-	change := ledger.Compare(publish.Want(read.Batch), at)
+	change := ledger.Compare(publish.Want(read.Batch), read.ValidAt())
 	if plan.checkLimits(read, change, diags); creates && len(change.Revoked) > 0 {
 		diags.AddWarning("Earlier objects of "+plan.owner()+" will be revoked", revokedSection(change, read, plan.Limit())+
 			"\nThe collection has them, and the files do not. If another configuration publishes them, choose another producer.")
@@ -84,18 +82,6 @@ func (r *taxii2Indicators) ModifyPlan(ctx context.Context, req resource.ModifyPl
 		in.WarnOfConcerns()
 		in.ReportWarnings(diags)
 	}
-}
-
-// asOfNow reads the files again if a value has expired since they were read. It returns the time by which expiry is judged.
-func (r *taxii2Indicators) asOfNow(m *publicationModel, read *reading.Result, diags *diag.Diagnostics) (*reading.Result, time.Time) {
-	now := r.client.Now()
-	switch {
-	case !m.ValidAt.IsNull():
-		return read, read.Policy.ValidAt
-	case read.ExpiredBy(now):
-		return m.Read(r.knownGood, now, diags), now
-	}
-	return read, now
 }
 
 func (r *taxii2Indicators) checkWritable(ctx context.Context, m *publicationModel, diags *diag.Diagnostics) bool {
@@ -159,7 +145,7 @@ func (m *publicationModel) setResults(prior *publicationModel, read *reading.Res
 	if read.Incomplete {
 		return
 	}
-	change := ledger.Compare(publish.Want(read.Batch), read.Policy.ValidAt)
+	change := ledger.Compare(publish.Want(read.Batch), read.ValidAt())
 	held := heldBack(read, change)
 	history := reading.HistoryOf(prior.Review).Hide(read.Policy, read.Files)
 	newlyHeld, lessHeld := last.compareHeld(held)

@@ -45,7 +45,7 @@ func (r *collectionReports) UpgradeState(ctx context.Context) map[int64]resource
 		}
 
 		var problems diag.Diagnostics
-		read := r.readForReview(state, lastChange{}, &problems)
+		read := r.read(state, &problems)
 		if !problems.HasError() && !read.Incomplete {
 			state.SourcesSHA256 = state.fileDigests(read)
 			state.setHeldBack(read)

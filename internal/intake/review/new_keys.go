@@ -124,9 +124,6 @@ func (p *page) writeKeys(keys []numbered) {
 		case underHeadings && startsGroup(i):
 			p.line(1, "under "+cmp.Or(heading, "no heading"))
 		}
-		if !each.ValidUntil.IsZero() && each.ValidUntil.Before(p.ExpiryShownUntil) {
-			words = "(unless expired: valid until " + each.ValidUntil.UTC().Format("2006-01-02 15:04 UTC") + ")  " + words
-		}
 		p.line(valueDepth, fmt.Sprintf("%-*s  %s  %s", width, place(each.Record), Value(each.Record), words))
 	}
 }

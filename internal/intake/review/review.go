@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"strings"
-	"time"
 
 	"terraform-provider-threatintel/internal/indicator"
 	"terraform-provider-threatintel/internal/intake"
@@ -26,8 +25,6 @@ type Change struct {
 
 	// HidesAll hides every value, whatever its marking.
 	HidesAll bool
-	// A new key that expires before ExpiryShownUntil is shown with that time.
-	ExpiryShownUntil time.Time
 	// NewTitle, if set, replaces "New in".
 	NewTitle string
 	// HeldTitle replaces "Held back in", and HeldNote adds words to a held-back value's line. Both are optional.

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 	"testing"
-	"time"
 	"unicode"
 
 	"terraform-provider-threatintel/internal/indicator"
@@ -61,13 +60,12 @@ func TestNamesComeBeforeHashesUnderTheirHeadings(t *testing.T) {
 	change := changeOf(t, fileOf(t, "a.md",
 		row{hash, record.Context{Heading: "Samples", Remark: "invoice.exe"}},
 		row{"a.example", record.Context{Heading: "Servers", Remark: "second stage"}},
-		row{"192.0.2.1", record.Context{Heading: "Servers", ValidUntil: time.Date(2030, 1, 2, 3, 4, 0, 0, time.UTC)}}))
-	change.ExpiryShownUntil = time.Date(2031, 1, 1, 0, 0, 0, 0, time.UTC)
+		row{"192.0.2.1", record.Context{Heading: "Servers"}}))
 	wantText(t, change, `
 New in a.md: 3 keys
   under Servers
     line 2  a.example  second stage
-    line 3  192.0.2.1  (unless expired: valid until 2030-01-02 03:04 UTC)
+    line 3  192.0.2.1
   under Samples
     line 1  `+hash+`  invoice.exe
 `)

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"maps"
 	"slices"
-	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
@@ -14,6 +13,7 @@ import (
 	"terraform-provider-threatintel/internal/indicator"
 	"terraform-provider-threatintel/internal/indicator/tlp"
 	"terraform-provider-threatintel/internal/intake"
+	"terraform-provider-threatintel/internal/intake/review"
 	"terraform-provider-threatintel/internal/tfutil/configured"
 	"terraform-provider-threatintel/internal/tfutil/diagnose"
 	"terraform-provider-threatintel/internal/tfutil/validate"
@@ -34,8 +34,6 @@ type Result struct {
 	Inputs []*Input
 	// Incomplete says that something is unknown until apply. Provisional says that even a known file may give other keys by then.
 	Incomplete, Provisional bool
-
-	followsClock bool
 }
 
 // Validate checks what needs no file. Files wait for the plan, since Terraform validates several times a run.
@@ -47,14 +45,11 @@ func (a Arguments) Validate(diags *diag.Diagnostics, lists ...List) {
 	}
 }
 
-// Read reads the files and lists. Unless valid_at is set, expiry is judged at the given time; zero means now.
-// After an error, the result lacks the inputs at fault.
-func (a Arguments) Read(knownGood configured.KnownGood, at time.Time, diags *diag.Diagnostics, lists ...List) *Result {
-	r := &Result{Incomplete: !knownGood.Known(), followsClock: a.ValidAt.IsNull()}
+// Read reads the files and lists. After an error, the result lacks the inputs at fault.
+func (a Arguments) Read(knownGood configured.KnownGood, diags *diag.Diagnostics, lists ...List) *Result {
+	r := &Result{Incomplete: !knownGood.Known()}
 	r.readPolicy(a, diags)
-	if r.Policy.KnownGood = knownGood.Set; r.followsClock {
-		r.Policy.ValidAt = at
-	}
+	r.Policy.KnownGood = knownGood.Set
 	for _, list := range lists {
 		if keys := r.parseList(list, diags); len(keys) > 0 || list.Values.IsUnknown() {
 			file := r.Policy.Listed(list.Name, keys)
@@ -77,6 +72,11 @@ func (a Arguments) Read(knownGood configured.KnownGood, at time.Time, diags *dia
 		in.Alone, in.File = in.File, r.Files[i] // Another file may have called some of its values benign.
 	}
 	return r
+}
+
+// Change returns the review of the sorted new keys and the held-back values, both of this reading.
+func (r *Result) Change(added []indicator.Key, held []intake.Held, limit int) review.Change {
+	return review.Change{Batch: r.Batch, New: added, Held: held, Limit: limit}
 }
 
 // readPolicy takes what is unknown in the way that refuses and shows least. The schema's validators report a bad time or marking.
