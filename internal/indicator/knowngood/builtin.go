@@ -14,7 +14,8 @@ import (
 
 // The built-in list holds what malware merely uses and reports merely mention. In its files, a line in brackets names a group,
 // and the comment below gives the reason. A name covers itself, its www. and the domains above it, each only with no path.
-// "*." also covers the names below, so it is only for a domain that gives no subdomains to its customers.
+// "*." also covers the names one label below, where an operator keeps its own hosts. Customers' names mostly lie deeper,
+// as in someone.spaces.live.com. "**." covers every name below, so it is only for a domain that has no customers' names at all.
 //
 //go:embed builtin/*.txt
 var builtInFiles embed.FS
@@ -57,15 +58,17 @@ func (l *builtInList) addFile(text string) {
 			continue
 		}
 		for word := range strings.FieldsSeq(line) {
-			switch e, err := ParseEntry(word); {
+			switch e, err := ParseEntry(strings.TrimLeft(word, "*.")); {
 			case err != nil:
 				panic(fmt.Sprintf("the built-in list: %s", err))
 			case e.block.IsValid():
 				l.blocks[e.block] = group
 			case e.hash != "":
 				l.hashes[e.hash] = group
-			case strings.HasPrefix(word, "*."):
+			case strings.HasPrefix(word, "**."):
 				l.addName(e.domain, builtInName{group, everyLabel})
+			case strings.HasPrefix(word, "*."):
+				l.addName(e.domain, builtInName{group, 1})
 			default:
 				l.addName(e.domain, builtInName{group: group})
 				l.addName("www."+e.domain, builtInName{group: group})

@@ -16,7 +16,8 @@ func TestBuiltInList(t *testing.T) {
 		update.microsoft.com sharepoint.com storage.googleapis.com raw.githubusercontent.com urldefense.proofpoint.com 1drv.ms
 		api.ipify.org checkip.amazonaws.com cdn.discordapp.com bit.ly www.bit.ly https://pastebin.com:443 api.telegram.org:443
 		co.uk github.io duckdns.org s3.amazonaws.com co.ck xn--55qx5d.cn
-		windows.net core.windows.net compute.amazonaws.com us-east-1.amazonaws.com digitaloceanspaces.com equinox.io`
+		windows.net core.windows.net compute.amazonaws.com us-east-1.amazonaws.com digitaloceanspaces.com equinox.io
+		us-east-1.elb.amazonaws.com us-west-2.compute.amazonaws.com v10.events.data.microsoft.com outlook.live.com api.github.com`
 	expect(t, setFrom(t, "", true), BuiltIn, covered)
 	expect(t, setFrom(t, "", false), None, covered)
 	expect(t, nil, None, covered)
@@ -28,7 +29,8 @@ func TestPathsAndTenantsStayIndicators(t *testing.T) {
 		http://104.21.0.9/a.exe http://intranet/ google.com.evil.example evil-google.com evil.co.ck
 		evil.github.io evil.sharepoint.com evil.blob.core.windows.net evil.storage.googleapis.com evil.s3.amazonaws.com evil.duckdns.org
 		evil.mooo.com evil.onmicrosoft.com evil.okta.com evil.wordpress.com evil.oast.fun evil.cloudapp.azure.com d1.cloudfront.net
-		ec2-192-0-2-1.compute-1.amazonaws.com`)
+		ec2-192-0-2-1.compute-1.amazonaws.com ec2-192-0-2-1.us-west-2.compute.amazonaws.com evil-1.us-east-1.elb.amazonaws.com
+		evil.github.com evil.spaces.live.com evil.us-south.functions.cloud.ibm.com evil.ipfs.infura.io evil.uc.r.appspot.com`)
 }
 
 // A public suffix below a domain shows that it has tenants, whom "*." would shield.
