@@ -159,7 +159,7 @@ func TestAFewUnreadableRowsAreSkippedAndCounted(t *testing.T) {
 		t.Fatalf("got %+v, want one feed with unreadable rows, and no URLs", lists)
 	}
 	got := lists.Unreadable[0]
-	if got.Feed != "mw" || got.Of != 4 || len(got.Reasons) != 2 || !strings.HasPrefix(got.Reasons[0], "row 2: ") {
+	if got.Feed != "mw" || got.Of != 4 || got.Count != 2 || !strings.HasPrefix(got.Reasons[0], "row 2: ") {
 		t.Errorf("got %+v, want rows 2 and 3 of the 4 in mw", got)
 	}
 }

@@ -12,16 +12,17 @@ import (
 // UnreadableRows are those of one feed that hold no domain, URL or address. As an error, there are too many of them.
 type UnreadableRows struct {
 	Feed    string
+	Count   int
 	Of      int      // rows in the feed
-	Reasons []string // one for each row
+	Reasons []string // for the first few
 }
 
 func (u *UnreadableRows) Error() string {
-	return fmt.Sprintf("%d of its %d rows cannot be read, starting with %s", len(u.Reasons), u.Of, u.Reasons[0])
+	return fmt.Sprintf("%d of its %d rows cannot be read, starting with %s", u.Count, u.Of, u.Reasons[0])
 }
 
 // Mostly reports whether the feed has more unreadable rows than readable ones, which no argument accepts.
-func (u *UnreadableRows) Mostly() bool { return 2*len(u.Reasons) > u.Of }
+func (u *UnreadableRows) Mostly() bool { return 2*u.Count > u.Of }
 
 // Feeds of URLs always hold some junk: a handful of rows, or up to this share of them.
 const (
@@ -30,7 +31,7 @@ const (
 )
 
 func (u *UnreadableRows) moreThanUsual() bool {
-	return len(u.Reasons) > max(usualJunkRows, u.Of*usualJunkPercent/100)
+	return u.Count > max(usualJunkRows, u.Of*usualJunkPercent/100)
 }
 
 // readFeed returns sorted keys, so that the order in which the service sends them changes nothing.
@@ -42,7 +43,9 @@ func readFeed(ctx context.Context, c *client.Client, name string, guard Guard) (
 	keys, unreadable := make([]indicator.Key, 0, len(feed.Values)), &UnreadableRows{Feed: name, Of: len(feed.Values)}
 	for i, value := range feed.Values {
 		if key, err := parseFeedValue(value); err != nil {
-			unreadable.Reasons = append(unreadable.Reasons, fmt.Sprintf("row %d: %s", i+1, c.Redact(err.Error())))
+			if unreadable.Count++; unreadable.Count <= usualJunkRows {
+				unreadable.Reasons = append(unreadable.Reasons, fmt.Sprintf("row %d: %s", i+1, c.Redact(err.Error())))
+			}
 		} else {
 			keys = append(keys, asListed(key))
 		}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 
@@ -114,8 +115,8 @@ func warnOfDomainBlocklist(r *read, built blocklist.DomainLists) {
 		r.warn("Feed "+name+" is empty", "The service sent no values, which may be a fault in the feed, so the list may lack its domains.")
 	}
 	for _, rows := range built.Unreadable {
-		r.warn("Unreadable rows of feed "+rows.Feed+" were skipped", fmt.Sprintf("The list lacks %d of the feed's %d rows:\n%s",
-			len(rows.Reasons), rows.Of, diagnose.Listed(rows.Reasons, "\n")))
+		r.warn("Unreadable rows of feed "+rows.Feed+" were skipped", fmt.Sprintf(
+			"The list lacks %d of the feed's %d rows, starting with:\n%s", rows.Count, rows.Of, strings.Join(rows.Reasons, "\n")))
 	}
 	if len(built.Skipped) > 0 {
 		r.warn("Addresses and internal names were skipped", "A DNS filter cannot block an address, and blocking an internal or "+

@@ -59,6 +59,11 @@ func markingOf(name string, content []byte, assumed tlp.Level) tlp.Level {
 	if file, err := policy.Read(intake.Source{Name: name, Data: content}); err == nil {
 		return file.TLP
 	}
+	return markingInText(name, content, assumed)
+}
+
+// markingInText looks only at the letters, which is far quicker than reading a file.
+func markingInText(name string, content []byte, assumed tlp.Level) tlp.Level {
 	level := tlp.Scan(name)
 	if text := string(textcode.Decode(content)); utf8.ValidString(text) {
 		if level = max(level, tlp.OfStatement(text)); strings.Contains(text, "marking-definition--") {

@@ -76,6 +76,10 @@ func readPoll(r *read, policy intake.Policy, collection string, poll client.Poll
 		ofName     = tlp.Scan(collection)
 		highest    = ofName
 	)
+	markingOfUnreadable := markingInText // That is enough to hide the cause of its error.
+	if includeContentArgument.of(r) && skipUnreadableArgument.of(r) {
+		markingOfUnreadable = markingOf
+	}
 	for i, block := range poll.Blocks {
 		texts := block.Documents()
 		for j, text := range texts {
@@ -83,12 +87,13 @@ func readPoll(r *read, policy intake.Policy, collection string, poll client.Poll
 			if len(texts) > 1 {
 				name += fmt.Sprint(", document ", j+1)
 			}
-			file, err := policy.Read(intake.Source{Name: name, Data: []byte(text), IsText: true, STIXOnly: true, Marking: ofName})
+			data := []byte(text)
+			file, err := policy.Read(intake.Source{Name: name, Data: data, IsText: true, STIXOnly: true, Marking: ofName})
 			if err == nil {
 				files, highest = append(files, file), max(highest, file.TLP)
 				continue
 			}
-			level := max(ofName, markingOf(name, []byte(text), policy.AssumedTLP))
+			level := max(ofName, markingOfUnreadable(name, data, policy.AssumedTLP))
 			if highest = max(highest, level); policy.Hides(level) {
 				err = fmt.Errorf("the cause is not shown, since it is marked TLP:%s", level)
 			}

@@ -6,6 +6,8 @@ import (
 	"html"
 	"slices"
 	"strings"
+
+	"terraform-provider-threatintel/internal/base/textcode"
 )
 
 // Block is one piece of content in a poll's result.
@@ -24,6 +26,9 @@ type Block struct {
 
 // Documents returns the content as text that stands alone: each inline element, or else the escaped text.
 func (b Block) Documents() []string {
+	if text, plain := plainText(b.Content.XML); plain {
+		return []string{text}
+	}
 	var (
 		documents []string
 		text      strings.Builder
@@ -49,6 +54,22 @@ func (b Block) Documents() []string {
 		return []string{escaped}
 	}
 	return documents
+}
+
+// plainText reads content that is one text, escaped or in one CDATA section.
+// It may be a whole feed, which a decoder would copy three times.
+func plainText(content string) (text string, plain bool) {
+	content = strings.TrimSpace(textcode.UnixLines(content))
+	if section, found := strings.CutPrefix(content, "<![CDATA["); found {
+		text, rest, _ := strings.Cut(section, "]]>")
+		text = strings.TrimSpace(text)
+		return text, text != "" && rest == ""
+	}
+	if strings.Contains(content, "<") {
+		return "", false
+	}
+	text = strings.TrimSpace(html.UnescapeString(content)) // XML's entities are among HTML's, and Decode has refused any other.
+	return text, text != ""
 }
 
 // withNamespaces declares on an element the namespaces that it takes from the message around it.
