@@ -67,16 +67,19 @@ func Build(ctx context.Context, c *client.Client, q Query) (result Result, err e
 
 // follow brings a category up to date, once in a run, and holds it to the size that this list last accepted.
 func (q Query) follow(ctx context.Context, f *follower, file cacheFile, sizes Sizes) (category, error) {
-	accepted, err := openHistory(ctx, f.client, fmt.Sprintf("%s-from-%g", file.stem, q.MinScore))
+	stem := fmt.Sprintf("%s-from-%g", file.stem, q.MinScore)
+	listed, err := openHistory(ctx, f.client, stem)
+	if err != nil {
+		return category{}, err
+	}
+	all, err := openHistory(ctx, f.client, stem+"-all")
 	if err != nil {
 		return category{}, err
 	}
 	sizeOf := func(c category) Size {
-		rows, found := accepted.last(sizes.list)
-		if !found { // min_score has changed, or the cache is from a release that kept no sizes.
-			rows = c.cached.rowsFrom(q.MinScore)
-		}
-		return Size{Accepted: rows, Now: c.scores.rowsFrom(q.MinScore), Empty: c.scores.len() == 0}
+		size := c.size(listed, sizes.list, q.MinScore)
+		size.Collapsed = c.scores.len() == 0 || Guard{}.refuses(c.size(all, sizes.list, 0))
+		return size
 	}
 	current, err := client.Once(ctx, f.client, file.stem, func() (category, error) {
 		return update(ctx, f, file, func(c category) bool { return !q.refuses(sizeOf(c)) })
@@ -84,7 +87,21 @@ func (q Query) follow(ctx context.Context, f *follower, file cacheFile, sizes Si
 	if err != nil {
 		return current, err
 	}
-	return current, sizes.check("Category "+string(f.category), accepted, sizeOf(current))
+	whole := current.size(all, sizes.list, 0)
+	if err := sizes.check("Category "+string(f.category), listed, sizeOf(current)); err != nil {
+		return current, errors.Join(err, all.refuse(sizes.list, whole.Accepted))
+	}
+	sizes.passed[all] = whole.Now
+	return current, nil
+}
+
+// size counts the rows from a score on.
+func (c category) size(accepted *history, list listID, minScore float64) Size {
+	rows, found := accepted.last(list)
+	if !found { // min_score has changed, or the cache is from a release that kept no sizes.
+		rows = c.cached.rowsFrom(minScore)
+	}
+	return Size{Accepted: rows, Now: c.scores.rowsFrom(minScore)}
 }
 
 // update holds the cache's lock while it pulls, so that a second run waits and then needs only deltas.

@@ -1,6 +1,7 @@
 package blocklist
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -68,7 +69,21 @@ func cacheFiles[Name ~string](c *client.Client, dir string, names []Name) (map[N
 	return files, nil
 }
 
+// defaultDir is in Terraform's data folder, unless a read-only checkout has no room for it.
+// One that is there and cannot be written stays the default, and is an error: the accepted sizes in it must not be passed over.
+func defaultDir() string {
+	const name = "threatintel"
+	dir := filepath.Join(cmp.Or(os.Getenv("TF_DATA_DIR"), ".terraform"), name)
+	if users, err := os.UserCacheDir(); err == nil && os.MkdirAll(dir, privateDir) != nil {
+		return filepath.Join(users, name)
+	}
+	return dir
+}
+
 func prepareDir(dir string) (absolute string, err error) {
+	if dir == "" {
+		dir = defaultDir()
+	}
 	if err := os.MkdirAll(dir, privateDir); err != nil {
 		return "", err
 	}

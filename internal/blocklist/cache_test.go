@@ -122,7 +122,7 @@ func TestCacheIsPrivateAndHoldsNoCredential(t *testing.T) {
 	_, q, file := warm(t)
 	paths, err := filepath.Glob(filepath.Join(q.CacheDir, "*"))
 	must(t, err)
-	if len(paths) != 3 || !slices.Equal(paths[1:], []string{file.path(), file.path() + ".lock"}) {
+	if len(paths) != 4 || !slices.Equal(paths[2:], []string{file.path(), file.path() + ".lock"}) {
 		t.Fatalf("the folder holds %q", paths)
 	}
 	for _, path := range paths {
@@ -199,4 +199,21 @@ func TestAHeldLockEndsInAnError(t *testing.T) {
 	defer unlock()
 	s.config.RequestTimeout = lockRetryDelay
 	s.expectError(q, "another run has held the lock "+file.path()+".lock for over 100ms")
+}
+
+func TestTheDefaultCacheWorksWhereTheDataFolderCannotBeWritten(t *testing.T) {
+	s, home := start(t), t.TempDir()
+	must(t, os.WriteFile(filepath.Join(home, "file"), nil, privateFile))
+	t.Setenv("TF_DATA_DIR", filepath.Join(home, "file", "below")) // Permissions would not stop root.
+	for _, variable := range []string{"HOME", "XDG_CACHE_HOME", "LocalAppData"} {
+		t.Setenv(variable, home)
+	}
+	s.SetBase(sandbox.Spam, rowsOf(128))
+	for range 2 {
+		result, err := Build(t.Context(), client.New(s.config), spamIn(""))
+		must(t, errors.Join(err, result.Accept()))
+	}
+	if s.bases() != 1 {
+		t.Errorf("two runs pulled %d bases", s.bases())
+	}
 }

@@ -89,11 +89,11 @@ func (l *DomainLists) read(ctx context.Context, c *client.Client, name string, f
 	if len(keys) == 0 {
 		l.EmptyFeeds = append(l.EmptyFeeds, name)
 	}
-	if len(unreadable.Reasons) > 0 {
+	if unreadable.Count > 0 {
 		l.Unreadable = append(l.Unreadable, unreadable)
 	}
 	rows, _ := accepted.last(l.list)
-	return keys, l.check("Feed "+name, accepted, Size{Accepted: rows, Now: len(keys), Empty: len(keys) == 0})
+	return keys, l.check("Feed "+name, accepted, Size{Accepted: rows, Now: len(keys), Collapsed: len(keys) == 0})
 }
 
 func (b *domainBuilder) addOwn() {

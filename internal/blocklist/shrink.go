@@ -15,7 +15,7 @@ const (
 
 // Guard holds a list's categories or feeds to the sizes that it last accepted.
 type Guard struct {
-	CacheDir string
+	CacheDir string // empty for the default
 	// Configuration tells this one from others that share CacheDir.
 	Configuration    string
 	MaxShrinkPercent wire.Optional[float64] // unset for the default
@@ -24,13 +24,14 @@ type Guard struct {
 // Size is a feed's rows, or those of a category that reach the lowest listed score.
 type Size struct {
 	Accepted, Now int
-	Empty         bool // the service sent no rows at all
+	// Collapsed says that the service sent no rows at all, or that the rows of all scores together fail the default guard.
+	Collapsed bool
 }
 
 func (g Guard) refuses(size Size) bool {
 	percent := g.MaxShrinkPercent.Value
 	if !g.MaxShrinkPercent.Valid {
-		if size.Accepted < FewestGuardedRows && !size.Empty {
+		if size.Accepted < FewestGuardedRows && !size.Collapsed {
 			return false
 		}
 		percent = DefaultMaxShrinkPercent

@@ -112,6 +112,23 @@ func TestTheDefaultGuard(t *testing.T) {
 	}
 }
 
+func TestFewListedRowsAreGuardedWhenTheWholeCategoryFalls(t *testing.T) {
+	s, q := start(t), spamIn(t.TempDir())
+	harmless := scored(1, sandbox.Addresses("198.19.0.0", 5000)...)
+	s.SetBase(sandbox.Spam, append(rowsOf(64), harmless...))
+	s.expect(q, "198.18.0.0/26", 1)
+	s.SetBase(sandbox.Spam, append(rowsOf(16), harmless...))
+	s.expect(q, "198.18.0.0/28", 1)
+
+	s.SetBase(sandbox.Spam, rowsOf(2))
+	s.expectError(q, "fell from 16 rows to 2")
+	must(t, os.Remove(filesIn(t, q.CacheDir, "*.chain")[0]))
+	s.expectError(q, "fell from 16 rows to 2")
+
+	s.SetBase(sandbox.Spam, rowsOf(16)) // A new base may drop the rows that deltas had cleared.
+	s.expect(q, "198.18.0.0/28", 1)
+}
+
 func filesIn(t *testing.T, dir, pattern string) []string {
 	t.Helper()
 	paths, err := filepath.Glob(filepath.Join(dir, pattern))
@@ -159,7 +176,9 @@ func TestTheAcceptedSizeSurvives(t *testing.T) {
 		"a new working folder": func(_ *testing.T, _ *service, q *Query) { q.Configuration = "elsewhere" },
 		"a new min_score":      func(_ *testing.T, _ *service, q *Query) { q.MinScore++ },
 		"an upgrade from a release that kept no sizes": func(t *testing.T, s *service, q *Query) {
-			must(t, os.Remove(filesIn(t, q.CacheDir, "*"+sizeInfix+"*")[0]))
+			for _, path := range filesIn(t, q.CacheDir, "*"+sizeInfix+"*") {
+				must(t, os.Remove(path))
+			}
 			s.expectError(*q, "fell")
 			must(t, os.Remove(filesIn(t, q.CacheDir, "*.chain")[0]))
 		},
@@ -181,7 +200,7 @@ func TestVersion1SizeOpens(t *testing.T) {
 	s, q, file := warm(t)
 	must(t, os.WriteFile(file.stem+"-from-5.size1_1798502400000000000_1a2b3c4d_5000", nil, privateFile))
 	q.Configuration = "elsewhere"
-	must(t, os.Remove(filesIn(t, q.CacheDir, "*"+sizeInfix+"*_1")[0]))
+	must(t, os.Remove(filesIn(t, q.CacheDir, "*-from-5"+sizeInfix+"*_1")[0]))
 	s.expectError(q, "fell from 5000 rows to 1")
 }
 

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"terraform-provider-threatintel/internal/blocklist"
@@ -28,7 +27,8 @@ var (
 		"when this list was last accepted. More is an error. Default %d, for one that had %d rows or more, or is now empty. "+
 		"Run once with 100 to accept any size.", blocklist.DefaultMaxShrinkPercent, blocklist.FewestGuardedRows), 0, 100)
 	listCacheDir = text("cache_dir", "Folder that keeps the last accepted sizes, and each IP category's scores, between runs. "+
-		"Default `threatintel` in Terraform's data folder, which is `.terraform` unless `TF_DATA_DIR` is set. "+
+		"Default `threatintel` in Terraform's data folder, which is `.terraform` unless `TF_DATA_DIR` is set, "+
+		"or in the user's cache folder if that one is read-only. "+
 		"It holds no credential, and runs, accounts and configurations can share it.", parseCacheDir)
 )
 
@@ -53,7 +53,7 @@ func (r *read) ownFiles() (intake.Policy, *intake.Batch, error) {
 func shrinkGuard(r *read) blocklist.Guard {
 	folder, _ := os.Getwd() // Without it, lists are still told apart by their feeds.
 	return blocklist.Guard{
-		CacheDir:         cmp.Or(listCacheDir.of(r), filepath.Join(cmp.Or(os.Getenv("TF_DATA_DIR"), ".terraform"), "threatintel")),
+		CacheDir:         listCacheDir.of(r),
 		Configuration:    folder,
 		MaxShrinkPercent: wire.Optional[float64]{Value: listMaxShrink.of(r), Valid: listMaxShrink.given(r)},
 	}
@@ -142,6 +142,8 @@ func warnOfKnownGood[Name ~string](r *read, feeds []Name, lines []string) {
 	if len(lines) > 0 {
 		r.warn("Known-good values were left out of the blocklist of "+list, fmt.Sprintf(
 			"These are listed, and are not blocked:\n%s\n\nknown_good_left_out has them all. "+
-				"To end this warning, add them, or a URL's host, to exclude.", diagnose.Listed(lines, "\n")))
+				"To end this warning, add them, or a URL's host, to exclude. "+
+				"To block one that only the built-in list covers, name it in release.",
+			diagnose.Listed(lines, "\n")))
 	}
 }
