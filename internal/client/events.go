@@ -46,6 +46,9 @@ func (c *Client) Events(ctx context.Context, q EventQuery) (Events, error) {
 			unfiltered.RiskLevels, tally = nil, newEventTally(q)
 			err = c.readEvents(ctx, tally, unfiltered)
 		}
+		if _, spent := errors.AsType[*BudgetError](err); spent {
+			err = fmt.Errorf("the counts need every event of the window, whatever limit is, but %w", err)
+		}
 		if err != nil {
 			return Events{}, err
 		}

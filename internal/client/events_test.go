@@ -37,6 +37,15 @@ func TestLaterPagesOfEvents(t *testing.T) {
 	}
 }
 
+func TestMaxRecordsSaysThatALowerLimitOfEventsWouldNotHelp(t *testing.T) {
+	t.Parallel()
+	s := startSandbox(t, sandbox.Quirks{EventPageSize: 5})
+	_, err := clientOf(t, s, 17).Events(t.Context(), wholeWindow())
+	if expectFailure(t, err, "whatever limit is"); s.RecordsServed() > 17 {
+		t.Errorf("%d records were served", s.RecordsServed())
+	}
+}
+
 func TestACountThatIgnoresTheFilterIsNoShortList(t *testing.T) {
 	t.Parallel()
 	s, query := startSandbox(t, sandbox.Quirks{EventTotalIgnoresFilter: true}), wholeWindow()

@@ -24,17 +24,22 @@ func startSandbox(t *testing.T, quirks sandbox.Quirks) *sandbox.Server {
 // clientOf starts a new run, which remembers no earlier read.
 func clientOf(t *testing.T, s *sandbox.Server, maxRecords int) *client.Client {
 	t.Helper()
+	return client.New(configOf(t, s, maxRecords))
+}
+
+func configOf(t *testing.T, s *sandbox.Server, maxRecords int) client.Config {
+	t.Helper()
 	authority, err := os.ReadFile(s.CAFile)
 	roots := x509.NewCertPool()
 	if err != nil || !roots.AppendCertsFromPEM(authority) {
 		t.Fatal("the sandbox has no certificate", err)
 	}
 	set := func(value string) client.Setting { return client.Setting{Value: value} }
-	return client.New(client.Config{
+	return client.Config{
 		BaseURL: set(s.BaseURL), APIKey: set(sandbox.APIKey), APIPassword: set(sandbox.APIPassword),
 		IDPURL: set(s.IDPURL), IDPClientID: set(sandbox.ClientID), IDPClientSecret: set(sandbox.ClientSecret),
 		RootCAs: roots, RequestsPerMinute: 3000, MaxConcurrency: 4, RequestTimeout: time.Minute, MaxRecords: maxRecords,
-	})
+	}
 }
 
 // answerInTurn gives the requests for paths with this part the answers in order, and the last one from then on.

@@ -9,14 +9,19 @@ import (
 	"terraform-provider-threatintel/internal/client/wire"
 )
 
-// ShortListError is a list that ended before the service's own count of it was reached.
-type ShortListError struct {
-	Request       string
-	Counted, Sent int64
-}
+// ShortListError is a list that may lack items, which allow_short_lists would take.
+type ShortListError struct{ Request, Problem string }
 
-func (e *ShortListError) Error() string {
-	return fmt.Sprintf("%s: the service counts %d items and sent only %d", e.Request, e.Counted, e.Sent)
+func (e *ShortListError) Error() string { return e.Request + ": " + e.Problem }
+
+// refuseShort returns nil if the user allows short lists.
+func (c *Client) refuseShort(ctx context.Context, r request, format string, args ...any) error {
+	short := &ShortListError{Request: r.String(), Problem: fmt.Sprintf(format, args...)}
+	if !c.config.AllowShortLists {
+		return short
+	}
+	tflog.Warn(ctx, short.Error())
+	return nil
 }
 
 // checkLength is for a list that has ended. A count that the service left out is 0.
@@ -24,12 +29,7 @@ func (c *Client) checkLength(ctx context.Context, r request, counted int64, sent
 	if counted <= int64(sent) {
 		return nil
 	}
-	short := &ShortListError{Request: r.String(), Counted: counted, Sent: int64(sent)}
-	if !c.config.AllowShortLists {
-		return short
-	}
-	tflog.Warn(ctx, short.Error())
-	return nil
+	return c.refuseShort(ctx, r, "the service counts %d items and sent only %d", counted, sent)
 }
 
 // totalIn finds the length that an answer gives for its whole list, among the fields beside the list.

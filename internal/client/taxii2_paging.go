@@ -131,8 +131,13 @@ func (l *taxii2List) readByArrival(ctx context.Context, size int) (taxii2Page, e
 	if err := l.client.budget.Afford(1); err != nil { // It was max_records that kept the pages short.
 		return taxii2Page{}, err
 	}
-	return taxii2Page{}, l.request.unusable("the objects that arrived at %s fill a whole page, and the server pages only by arrival, "+
-		"so any others of that instant cannot be read. Raise the server's page size, or narrow types", l.lastArrival.Value)
+	const problem = "the objects that arrived at %s fill a whole page, and the server pages only by arrival, " +
+		"so any others of that instant cannot be read. Narrow types, or raise the server's page size"
+	if err := l.client.refuseShort(ctx, l.request, problem, l.lastArrival.Value); err != nil {
+		return taxii2Page{}, err
+	}
+	l.at = taxii2Position{addedAfter: l.lastArrival}
+	return l.read(ctx, l.at, size)
 }
 
 // isNew goes by content. The reference server gives the same "next" for every page, so that shows no repeat.

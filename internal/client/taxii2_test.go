@@ -140,6 +140,17 @@ func TestTAXII2NeverPassesOverObjectsOfOneInstant(t *testing.T) {
 	}
 }
 
+func TestAllowShortListsReadsPastInstantsThatFillAPage(t *testing.T) {
+	t.Parallel()
+	for _, batch := range []int{4, 3} {
+		config := configOf(t, feedOf(t, sandbox.TAXII21ByDate, batch), 0)
+		config.AllowShortLists = true
+		if got, err := client.New(config).TAXII2Objects(t.Context(), feedQuery(100)); err != nil || got.Count != 11 {
+			t.Errorf("in batches of %d: %d objects, %v", batch, got.Count, err)
+		}
+	}
+}
+
 func TestTAXII2GoesOnByArrivalWhenNextExpires(t *testing.T) {
 	t.Parallel()
 	for _, batch := range []int{1, 3, 11} {

@@ -97,7 +97,7 @@ func (p *threatIntel) Schema(_ context.Context, _ provider.SchemaRequest, resp *
 			"allow_short_lists": schema.BoolAttribute{
 				Optional: true,
 				MarkdownDescription: "Whether to take a list that ends before the service's own count of it is reached, " +
-					"for a service that counts too high. Default false, which makes such a list an error.",
+					"and to read on where a TAXII 2 server's paging may pass over objects. Default false, which makes such a list an error.",
 			},
 			"known_good": texts("Addresses, CIDR blocks, domains and hashes that are never filed and never blocked. "+
 				"A domain covers its subdomains, and an address or a domain covers the URLs on it.",

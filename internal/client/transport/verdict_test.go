@@ -16,6 +16,7 @@ func TestWhichAnswerProvesAWrite(t *testing.T) {
 			`{"statusCode": "201 Created"}`, `{"status": "Import finished: 500 report(s) inserted"}`,
 			`{"status": "Created 500 of 500 reports."}`, `{"message": "Reports were successfully added to the collection"}`,
 			`{"ok": true, "id": "a", "found": true, "collection": {"error": "a title"}, "links": []}`, `[{"status": "ok"}]`, `{"ok": 1}`,
+			`{"status": "Collection updated"}`, `{"status": "submitted"}`,
 			`{"created": 500, "requestId": "r-1"}`, `{"result": {"status": "SUCCESS", "createdAt": "2026-01-01T00:00:00Z"}}`,
 			`{"status": "Imported [{IP 192.0.2.1} {MAL MD5:0123456789abcdef0123456789abcdef} {VUL CVE-2099-0001} {IP 2001:db8::1}]"}`,
 		},

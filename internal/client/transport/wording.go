@@ -30,7 +30,7 @@ func words(proof, filler string) vocabulary {
 var (
 	// written is said of a write that adds something. A queue counts, since the service may store in the background.
 	written = words(successWords+"created added inserted imported uploaded attached linked stored saved written processed "+
-		"accepted received queued",
+		"updated accepted received submitted queued",
 		keyWords+answerWords+"new into as stix xml json document package bundle object objects observable observables "+
 			"attachment attachments upload import link type wanted found s") // s as in report(s)
 	removed = words(successWords+"deleted removed unlinked", keyWords+answerWords+"link")

@@ -55,7 +55,7 @@ func explain(err error) (summary, advice string) {
 		return "Stopped by max_records", "Ask for less, or raise max_records in the provider block."
 	}
 	if _, ok := errors.AsType[*client.ShortListError](err); ok {
-		return "Incomplete list", "Run again later. If the service's count is always too high, " +
+		return "Incomplete list", "Run again later. If the service always answers so and you know that nothing is missing, " +
 			"set allow_short_lists = true in the provider block to take what it sends."
 	}
 	if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
