@@ -6,10 +6,10 @@ import (
 	"net/netip"
 	"slices"
 	"sort"
-	"strings"
 
 	"terraform-provider-threatintel/internal/indicator"
 	"terraform-provider-threatintel/internal/indicator/tlp"
+	"terraform-provider-threatintel/internal/intake/format/table"
 	"terraform-provider-threatintel/internal/intake/record"
 	"terraform-provider-threatintel/internal/intake/vocabulary"
 )
@@ -174,8 +174,5 @@ func (p Policy) checkColumns(files []*File) error {
 	if len(p.Columns) == 0 || len(headers) == 0 || slices.ContainsFunc(headers, isWanted) {
 		return nil
 	}
-	quote := func(names []string) string {
-		return strings.ReplaceAll(fmt.Sprintf("%.60q", names[:min(len(names), 20)]), `" "`, `", "`)
-	}
-	return fmt.Errorf("no table has a column named in %s; the headers have %s", quote(p.Columns), quote(headers))
+	return fmt.Errorf("no table has a column named in %s; the headers have %s", table.QuoteNames(p.Columns), table.QuoteNames(headers))
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"strings"
 
 	"terraform-provider-threatintel/internal/base/textcode"
 	"terraform-provider-threatintel/internal/indicator"
@@ -48,8 +49,11 @@ func (p Policy) readParts(source Source) ([]*part, tlp.Level, error) {
 	if len(u.parts) == 0 {
 		return nil, 0, errors.New("it holds no file")
 	}
-	return u.parts, max(u.Marking, tlp.Scan(source.Name)), nil
+	return u.parts, max(u.Marking, markingOfName(source.Name)), nil
 }
+
+// markingOfName also finds one that is joined to the word before it, as in "iocsTLPRed.txt".
+func markingOfName(name string) tlp.Level { return tlp.Scan(strings.ReplaceAll(name, "TLP", " TLP")) }
 
 // read tells a file's format from its content. The first that recognises it reads it.
 func (u *unpacker) read(file record.Part, depth int) (err error) {
@@ -95,7 +99,7 @@ var errTooDeep = fmt.Errorf("it has archives or e-mails nested more than %d deep
 
 // readInner reads a file inside another, whose name and limit it shares.
 func (u *unpacker) readInner(outer, inner record.Part, depth int) error {
-	u.Marking, inner.Name = max(u.Marking, tlp.Scan(inner.Name)), path.Join(outer.Name, inner.Name)
+	u.Marking, inner.Name = max(u.Marking, markingOfName(inner.Name)), path.Join(outer.Name, inner.Name)
 	if u.size += len(inner.Data); u.size > record.MaxSize {
 		return fmt.Errorf("unpacked, it is %w", record.ErrTooLarge)
 	} else if depth == maxNesting {

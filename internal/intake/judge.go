@@ -17,7 +17,7 @@ type part struct {
 	// name is the source's, and inner its own inside the source, if any. Either may say something, as "false-positives.txt" does.
 	name, inner string
 	// What the whole document shows. survey fills them in.
-	isAllowlist, isOfFingerprints, isMostlyDefanged, isListOfDomains, hasFewLinks bool
+	isAllowlist, isOfFingerprints, isMostlyDefanged, isNearlyAllDefanged, isListOfDomains, hasFewLinks bool
 }
 
 // contexts yields every context at least once.
@@ -56,7 +56,8 @@ func (p *part) survey() {
 	}
 	const fewLinks, manyDomains = 3, 20
 	// Many plain names show that the file's author does not always defang.
-	p.isMostlyDefanged = defanged >= 3*max(plain+links, 1) && plain+links <= manyDomains
+	p.isNearlyAllDefanged = defanged >= 3*max(plain+links, 1) && plain+links <= manyDomains
+	p.isMostlyDefanged = p.isNearlyAllDefanged || defanged > plain+links && links <= fewLinks
 	p.isListOfDomains = plain+defanged >= max(manyDomains, fileLike*manyDomains/2)
 	p.hasFewLinks = links <= fewLinks && len(p.Records) > links
 }

@@ -24,6 +24,7 @@ var (
 	programStart = regexp.MustCompile(`^(#!/|(\s*(#|//).*[\r\n])*\s*(import [\w"]|from [\w.]+ import |def \w+\(|function [\w-]+ ?[({]))`)
 	jsonInside   = regexp.MustCompile(`^(\s*(#|//|\x60{3}).*[\r\n])+\s*(\[\s*)?\{\s*"`)
 	stixInside   = regexp.MustCompile(`<[\w:]*STIX_Package|"(spec_version|object_marking_refs|granular_markings)"\s*:|"type"\s*:\s*"bundle"`)
+	feedHashes   = regexp.MustCompile(`(?i)^"?[\da-f]{32}"?,"?[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}"?\s*([\r\n]|$)`)
 
 	// binaryFormats are known by their first four bytes.
 	binaryFormats = map[string]string{
@@ -60,6 +61,9 @@ func refuseOthers(data, decoded []byte) error {
 		return errors.New("line 1: it is an e-mail" + asProse)
 	case bytes.ContainsAny(head, `<{`) && (stixInside.Match(head) || jsonInside.Match(head)): // As a list it would lose its markings.
 		return errors.New("line 1: it looks like STIX or JSON after other text; remove all before the first <, { or [")
+	case feedHashes.Match(head):
+		return errors.New("line 1: it is like the hashes.csv of a MISP feed, whose digests are of values and not of files; " +
+			"name the feed's event files instead, or add a header such as md5,id")
 	case programStart.Match(head):
 		return errors.New("line 1: it is a program, not " + table.KnownFormats + "; leave it out of sources")
 	}

@@ -49,8 +49,9 @@ var Rules = []Rule{
 	},
 	{
 		ID: "withdrawn", Reason: Withdrawn, Why: "is revoked, deleted, inactive or superseded",
-		when:   func(s *subject) bool { return s.has(record.Withdrawn) || vocabulary.SaysWithdrawn(s.Tags) },
-		Takes:  of("value,status\n192.0.2.1,revoked", "value,is_active\n192.0.2.1,0", aSTIX+`"revoked":true,"pattern":"[url:value='a.example']"}`),
+		when: func(s *subject) bool { return s.has(record.Withdrawn) || s.isCalledWithdrawn() },
+		Takes: of("value,status\n192.0.2.1,revoked", "value,is_active\n192.0.2.1,0",
+			aSTIX+`"revoked":true,"pattern":"[url:value='a.example']"}`),
 		Leaves: of("value,revoked\n192.0.2.1,false"),
 	},
 	{
@@ -78,19 +79,16 @@ var Rules = []Rule{
 	},
 	{
 		ID: "fingerprint", Reason: Unsupported, Why: "is no file's hash, but that of a certificate, a key or the like",
-		when: func(s *subject) bool {
-			byName := s.part.isOfFingerprints && !s.isCalled(func(p *phrase) bool { return p.Has(vocabulary.File | vocabulary.Threat) }, 0)
-			return (s.isHash() || s.has(record.NearMiss)) && (s.isCalledFingerprint() || byName)
-		},
-		value:  byKey(func(key indicator.Key) bool { return key.Type != "" || !strings.Contains(key.Value, ".") }),
-		Takes:  of("imphash: "+aHash, "Certificates\n"+aHash, "Bot token: "+aHash, "==> ja3.txt\n"+aHash, "value,category\n"+aHash+",Signing certificates"),
+		// A serial number has any length, and so may be a near miss.
+		when:  func(s *subject) bool { return (s.isHash() || s.has(record.NearMiss)) && s.isCalledFingerprint() },
+		value: byKey(func(key indicator.Key) bool { return key.Type != "" || !strings.Contains(key.Value, ".") }),
+		Takes: of("imphash: "+aHash, "Certificates\n"+aHash, "Bot token: "+aHash, "==> ja3.txt\n"+aHash,
+			"value,category\n"+aHash+",Signing certificates"),
 		Leaves: of(aHash+" loader with a stolen certificate", "==> cert-ua.txt\n"+aHash, "Certificates\nFile MD5: "+aHash),
 	},
 	{
 		ID: "victim", Reason: Doubtful, Why: "is given as a victim's, a target's or a bystander's",
-		when: func(s *subject) bool {
-			return s.has(record.OfVictim) || !s.isHash() && s.kind != "cve" && s.isCalledVictim()
-		},
+		when:   func(s *subject) bool { return s.has(record.OfVictim) || s.isCalledVictim() },
 		Takes:  of("Victim machines\n192.0.2.1", "Domains to DDoS\nshop.example[.]com", "Nameserver: ns1.example.net"),
 		Leaves: of("Domains used in targeted attacks\na.example", "C2 for the second victim: 192.0.2.1"),
 	},
@@ -103,11 +101,7 @@ var Rules = []Rule{
 	},
 	{
 		ID: "cited", Reason: Reference, Why: "is given as a link to something about the threat",
-		when: func(s *subject) bool {
-			// A heading such as "Analysis" is no reason to take a bare domain for a link.
-			isLink := s.kind == "url" || s.kind == "domain" && s.label.Has(vocabulary.Reference)
-			return s.has(record.Cited) || isLink && s.isPlain() && s.isCalledReference()
-		},
+		when:   func(s *subject) bool { return s.has(record.Cited) || s.isCalledReference() },
 		Takes:  of("References\nhttps://example.org/a", "Source: https://example.org/a", "type,value\nlink,https://example.org/a"),
 		Leaves: of("References\nhxxps://example[.]net/a", "Download link: https://example.net/a"),
 	},
@@ -131,7 +125,7 @@ var Rules = []Rule{
 		Takes: of("value,to_ids\n192.0.2.1,1\n192.0.2.2,0"), Leaves: of("value,to_ids\n192.0.2.1,1\nCVE-2021-44228,0"),
 	},
 	{
-		ID: "wrapped_link", Reason: Doubtful, Why: "is a mail gateway's wrapper, and not the link inside it",
+		ID: "wrapped_link", Reason: Doubtful, Why: "is a gateway's wrapper, and not the link inside it",
 		when: isKind("url"), value: byKey(vocabulary.IsWrappedLink),
 		Takes: of("https://urldefense.com/v3/__https://a.example__;!!x"), Leaves: of("https://urldefense.example/v3/a"),
 	},
@@ -148,34 +142,24 @@ var Rules = []Rule{
 	},
 	{
 		ID: "file_name", Reason: Doubtful, Why: "is likely the name of a file or an app",
-		when: func(s *subject) bool {
-			isTyped := s.label.Has(vocabulary.Types) || s.kindName.Has(vocabulary.Types) || s.part.isTyped()
-			return s.has(record.FileLike) || s.kind == "domain" && s.isPlain() && !isTyped && s.isCalled(func(p *phrase) bool {
-				isOwn := p == s.label && !s.has(record.InTable) || p == s.kindName
-				return !p.Has(vocabulary.Types) && (p.Has(vocabulary.LocalName) && (isOwn || p != s.label && p.Unknown == 0) ||
-					isOwn && !p.Has(vocabulary.Threat) && (p.Has(vocabulary.File|vocabulary.Fingerprint) || p.Has(vocabulary.OtherKind) && p.Unknown == 0))
-			}, 0)
-		},
+		when: func(s *subject) bool { return s.has(record.FileLike) || s.isCalledFileName() },
 		value: func(s *subject, key indicator.Key) bool {
-			isAmongDomains := s.part.isListOfDomains && s.Label == "" && !s.has(record.InSentence) && !s.isCalledOnly(vocabulary.LocalName)
-			return !isAmongDomains || key.Kind() != "domain" || strings.Contains(key.Value, "_") || !indicator.HasKnownRoot(key.Value)
+			canBeDomain := key.Kind() == "domain" && !strings.Contains(key.Value, "_") && indicator.HasKnownRoot(key.Value)
+			return !canBeDomain || !s.standsAmongDomains()
 		},
 		Takes: of("update.zip", "com.example.app", "File name: report.one"), Leaves: of("update[.]zip", "Domain: update.zip"),
 	},
 	{
-		ID: "odd_shape", Reason: Doubtful, Why: "has a placeholder, a mistyped mark or a stray quote, or stands inside other text",
-		when: func(s *subject) bool { return s.has(record.Odd) || s.kind == "url" },
-		value: func(s *subject, key indicator.Key) bool {
-			path, _, _ := strings.Cut(key.Value, "?") // An exploit's query has such characters on purpose.
-			return s.has(record.Odd) || strings.ContainsAny(path, `\"'’”`)
-		},
+		ID: "odd_shape", Reason: Doubtful, Why: "has a placeholder, a mistyped mark or a piece of code in it, or stands inside other text",
+		when:   func(s *subject) bool { return s.has(record.Odd) || s.kind == "url" },
+		value:  func(s *subject, key indicator.Key) bool { return s.has(record.Odd) || vocabulary.IsFromCode(key) },
 		Takes:  of("example[,]com", "https://example.net/<id>/a", "bad。example。net", "bad dot example dot net", `https://example.net/a\b.exe`),
 		Leaves: of("example[.]com", "https://example.net/a(1).zip"),
 	},
 	{
 		ID: "aside", Reason: Doubtful, Why: "stands beside the indicators: in another column, a title, free text, a rule or a link's target",
 		when: func(s *subject) bool {
-			return s.has(record.Aside|record.InTitle|record.InRule) || s.has(record.LinkTarget) && !s.has(record.Defanged)
+			return s.has(record.Aside|record.InTitle) || s.has(record.LinkTarget) && !s.has(record.Defanged)
 		},
 		Takes:  of("ip,seen at\n192.0.2.1,a.example", "192.0.2.1\nrule a {\n$s = \"a.example\"\n}", "[a[.]example](https://example.org/a)"),
 		Leaves: of("ip,domain\n192.0.2.1,a.example"),
@@ -211,9 +195,8 @@ var Rules = []Rule{
 	{
 		ID: "plain_among_defanged", Reason: Doubtful, Why: "is not defanged, though most names in its file are",
 		when: func(s *subject) bool {
-			// The heading of a whole file, such as "Indicators", may stand above the link to its report.
-			isAnnounced := s.label.Announces() || s.isAnnounced() && !s.headings[0].Has(vocabulary.Generic)
-			return s.isNamed() && s.isPlain() && s.part.isMostlyDefanged && !s.has(record.InTable) && !isAnnounced
+			isOutnumbered := s.kind == "url" && s.part.isMostlyDefanged || s.kind == "domain" && s.part.isNearlyAllDefanged
+			return isOutnumbered && s.isPlain() && !s.has(record.InTable) && !s.isSingledOut()
 		},
 		Takes:  of("a[.]example\nb[.]example\nc[.]example\n\nEarlier:\nhttps://example.org/a"),
 		Leaves: of("a[.]example\nb.example", "a[.]example\nb[.]example\nc[.]example\nC2: d.example"),

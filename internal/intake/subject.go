@@ -1,7 +1,6 @@
 package intake
 
 import (
-	"slices"
 	"strings"
 
 	"terraform-provider-threatintel/internal/indicator"
@@ -17,7 +16,7 @@ type subject struct {
 	judge *judge
 	part  *part
 
-	label, kindName *phrase
+	label, kindName, remark *phrase
 	// headings are nearest first.
 	headings []*phrase
 	tags     []*phrase
@@ -30,12 +29,13 @@ type subject struct {
 // phrase is some of a file's words, as the vocabulary reads them.
 type phrase struct {
 	vocabulary.Meaning
-	text              string
-	harmless, notFile bool
+	text string
+	// These are what SaysHarmless, SaysNotFile and SaysVictim answer.
+	harmless, notFile, victim bool
 }
 
 func (s *subject) read(context *record.Context) {
-	s.Context, s.label, s.kindName = context, s.phrase(context.Label), s.phrase(context.Type)
+	s.Context, s.label, s.kindName, s.remark = context, s.phrase(context.Label), s.phrase(context.Type), s.phrase(context.Remark)
 	s.headings, s.tags = s.headings[:0], s.tags[:0]
 	for text := range strings.Lines(context.Tags) {
 		s.tags = append(s.tags, s.phrase(strings.TrimSpace(text)))
@@ -53,7 +53,8 @@ func (s *subject) phrase(text string) *phrase {
 		if s.phrases == nil || len(s.phrases) > 1000 {
 			s.phrases = map[string]*phrase{}
 		}
-		read = &phrase{vocabulary.Read(text), text, vocabulary.SaysHarmless(text), vocabulary.SaysNotFile(text)}
+		read = &phrase{vocabulary.Read(text), text, vocabulary.SaysHarmless(text), vocabulary.SaysNotFile(text), false}
+		read.victim = vocabulary.SaysVictim(text, read.Meaning)
 		s.phrases[text] = read
 	}
 	return read
@@ -67,68 +68,6 @@ func (s *subject) isHash() bool    { return s.kind == "md5" || s.kind == "sha1" 
 
 // isPlain reports whether the value is an address or a name that is not defanged. Nobody writes any other kind in passing.
 func (s *subject) isPlain() bool { return !s.isHash() && s.kind != "cve" && !s.has(record.Defanged) }
-
-// isCalled reports whether the value's label or type passes the test, or a heading does that no nearer words overrule.
-func (s *subject) isCalled(test func(*phrase) bool, overruledBy vocabulary.Topic) bool {
-	if test(s.label) || test(s.kindName) {
-		return true
-	}
-	overruled := s.label.Has(overruledBy) && (!s.has(record.InTable) || !s.label.Has(vocabulary.Generic)) || s.kindName.Has(overruledBy)
-	for _, heading := range s.headings {
-		if !overruled && test(heading) {
-			return true
-		}
-		overruled = overruled || heading.Has(overruledBy) && heading.Words <= vocabulary.MaxHeadingWords
-	}
-	return false
-}
-
-func (s *subject) isCalledHarmless() bool {
-	harmless := func(p *phrase) bool { return p.harmless }
-	return s.isCalled(harmless, 0) || vocabulary.SaysHarmless(s.Remark) || slices.ContainsFunc(s.tags, harmless)
-}
-
-// isCalledFingerprint is also true of a near miss, since a serial number has any length.
-func (s *subject) isCalledFingerprint() bool {
-	const file = vocabulary.File | vocabulary.Threat
-	named := func(p *phrase) bool {
-		return p.notFile && !strings.HasSuffix(p.text, ".") ||
-			p.Has(vocabulary.Fingerprint) && !p.Has(file) && p.Words <= vocabulary.MaxHeadingWords && (p.Unknown == 0 || p == s.label && p.Has(vocabulary.Hash))
-	}
-	isOtherKind := s.label.Has(vocabulary.OtherKind) && s.label.Unknown == 0 && !s.label.Has(file|vocabulary.Types)
-	if !s.has(record.InTable) && (isOtherKind && !s.has(record.InSentence) || vocabulary.NamesSecret(s.Label)) {
-		return true
-	}
-	// A typed field is known to be a file's hash, whatever its description mentions.
-	return !s.part.isTyped() && (s.isCalled(named, file) || !s.label.Has(vocabulary.File) &&
-		(vocabulary.SaysNotFile(s.Remark) || slices.ContainsFunc(s.tags, func(p *phrase) bool { return p.notFile && p.Unknown == 0 })))
-}
-
-// isCalledOnly reports whether the value's words speak of the topic, and neither of a threat nor of anything unknown.
-func (s *subject) isCalledOnly(topic vocabulary.Topic) bool {
-	return s.isCalled(func(p *phrase) bool {
-		isOwn := p == s.label && !s.has(record.InTable) || p == s.kindName
-		return p.Has(topic) && !p.Has(vocabulary.Threat) && (isOwn || p != s.label && p.Unknown == 0)
-	}, vocabulary.Threat) && !s.has(record.InSentence)
-}
-
-func (s *subject) isCalledVictim() bool {
-	named := func(p *phrase) bool {
-		return p != s.label && p.Has(vocabulary.Victim) && p.Has(vocabulary.Types) && !p.Has(vocabulary.Threat) &&
-			p.Words <= 2*vocabulary.MaxHeadingWords
-	}
-	return !s.part.isTyped() && (s.isCalledOnly(vocabulary.Victim|vocabulary.Bystander) || s.isCalled(named, vocabulary.Threat))
-}
-
-func (s *subject) isCalledReference() bool {
-	leadsToLink := s.Label == "" && len(s.headings) > 0 && vocabulary.LeadsToLink(s.headings[0].text, s.headings[0].Meaning)
-	return !s.part.isTyped() && (leadsToLink && !s.has(record.InSentence) || s.isCalledOnly(vocabulary.Reference))
-}
-
-// isAnnounced reports whether a label, or else the nearest heading, says that the value is an indicator.
-func (s *subject) isAnnounced() bool {
-	return s.label.Announces() || s.label.Words == 0 && len(s.headings) > 0 && s.headings[0].Announces()
-}
 
 // isTyped reports whether the format gives each value's kind in its structure. Its titles and descriptions are sentences.
 func (p *part) isTyped() bool {

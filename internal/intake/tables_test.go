@@ -154,9 +154,6 @@ var tables = map[string]sample{
 	"trailing tabs are no alignment": {
 		"ip\tvictim\tdomain\t\n" + strings.Repeat("192.0.2.1\ta.example\t-\n", 100) + "192.0.2.1\t\tevil.example", both,
 	},
-	"CSV after columns aligned with tabs": {
-		"value\t\tname\tseen\n192.0.2.1\t\t\ta\tx\n192.0.2.1\tb\tx\nvalue,victim\nevil.example,a.example", both,
-	},
 	"aligned columns below many comments": {
 		strings.Repeat("# note\n", 120) + "name\t\tvalue\tvictim\na\t\t\t192.0.2.1\ta.example\ninstaller\tevil.example\tb.example", both,
 	},

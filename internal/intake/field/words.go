@@ -5,24 +5,18 @@ import (
 	"strconv"
 	"strings"
 
+	"terraform-provider-threatintel/internal/intake/record"
 	"terraform-provider-threatintel/internal/intake/vocabulary"
 )
 
-// longestWords is how many bytes are kept of a title or a description, which a million values may share.
-const longestWords = 2000
-
 // Words returns a title, a name or a description as a record keeps it.
-// It drops a word that it cuts, so that a URL's password is never parted from the @ by which it is found and masked.
 func Words(text string) string {
-	if text = strings.TrimSpace(text); len(text) > longestWords {
-		return text[:strings.LastIndexAny(text[:longestWords], " \t\r\n")+1] + "..."
-	}
-	return strings.Clone(text) // A part of the file's text would keep all of it in memory.
+	return strings.Clone(record.Brief(strings.TrimSpace(text))) // A part of the file's text would keep all of it in memory.
 }
 
 // Tags returns a value's tags as a record keeps them. Of a long list it keeps only the Verdicts.
 func Tags(tags []string) string {
-	if all := strings.Join(tags, "\n"); len(all) <= longestWords {
+	if all := strings.Join(tags, "\n"); record.Brief(all) == all {
 		return Words(all)
 	}
 	return Verdicts(tags)

@@ -18,10 +18,9 @@ const (
 	InSentence // not as the entry of a list
 	InProse    // in running text, even if on a line of its own
 	InTable    // in a cell of a column that is read, or a typed field
-	InRule     // in a YARA rule
 	InTitle    // above a table's header
 	InMailHeader
-	Aside      // in a column that is not read, a row that does not fit, free text or a proposal
+	Aside      // in a column that is not read, a row that does not fit, free text, a YARA rule or a proposal
 	LinkTarget // behind a link's text
 	Resolves   // a hosts file or a DNS filter gives it a real address
 

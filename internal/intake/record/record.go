@@ -13,6 +13,16 @@ import (
 	"terraform-provider-threatintel/internal/intake/vocabulary"
 )
 
+// Brief cuts a file's words to what a record keeps, since a million values may share them.
+// It drops a word that it cuts, so that a URL's password is never parted from the @ by which it is found and masked.
+func Brief(text string) string {
+	const longest = 2000
+	if len(text) > longest {
+		return text[:strings.LastIndexAny(text[:longest], " \t\r\n")+1] + "..."
+	}
+	return text
+}
+
 // Record is one occurrence of a value. It is small, since a file can hold millions.
 type Record struct {
 	// Key has no Type if the text cannot be a key. Its Value is then the text as written.

@@ -2,6 +2,7 @@ package record
 
 import (
 	"encoding/base64"
+	"net/url"
 	"regexp"
 	"strings"
 
@@ -18,9 +19,12 @@ var (
 	// Text that is no key may be a broken or defanged URL, so all that could be a password or a token is masked.
 	userInText = regexp.MustCompile(`(?i)((?:^|//|\s)[^\s/:@]*:|//)[^\s/]\S*(?:@|\[at\])`)
 
-	secretArgument = regexp.MustCompile(`(?i)([?&#;](?:[\w.-]*[_.-])?(?:(?:access|auth|id|refresh|session|security|private|api|bearer)[_-]?token|` +
+	// cutPassword matches a password whose host was cut off at a separator. A port has only digits.
+	cutPassword = regexp.MustCompile(`(//[\w-]+:)\d*\pL[^\s/@]*$`)
+
+	secretArgument = regexp.MustCompile(`(?i)([?&#;](?:[\w.-]*[_.[-])?(?:(?:access|auth|id|refresh|session|security|private|api|bearer)[_-]?token|` +
 		`api[_-]?key|(?:access|secret|private)[_-]?key|(?:client)?secret|pass(?:word|wd)?|pwd|authorization|jwt|` +
-		`jsessionid|phpsessid|amz-signature|amz-credential)=)[^&#\s]+|([?&#](?:token|sig)=)[^&#\s]{16,}`)
+		`jsessionid|phpsessid|amz-signature|amz-credential)\]?=)[^&#\s]+|([?&#](?:token|sig|auth)=)[^&#\s]{16,}`)
 	mailAddress = regexp.MustCompile(`(?i)[\w.+-]+(?:@|%(?:25)*40|\[at\])((?:[a-z\d-]+(?:\.|%2e))+[a-z]{2,})\b`)
 	base64Word  = regexp.MustCompile(`[A-Za-z\d]{12,}`)
 )
@@ -51,6 +55,9 @@ func MaskText(text string) string {
 	if strings.ContainsAny(text, "@[") {
 		text = userInText.ReplaceAllString(text, "${1}"+mask+"@")
 	}
+	if strings.Contains(text, "//") {
+		text = cutPassword.ReplaceAllString(text, "${1}"+mask)
+	}
 	words := strings.SplitAfter(maskArguments(text), " ")
 	for i, word := range words {
 		words[i] = maskMailAddresses(word)
@@ -58,17 +65,17 @@ func MaskText(text string) string {
 	return strings.Join(words, "")
 }
 
-func maskCredentials(url string) string {
-	if strings.Contains(url, "@") {
-		switch user := userInKey.FindStringSubmatch(url); {
+func maskCredentials(link string) string {
+	if strings.Contains(link, "@") {
+		switch user := userInKey.FindStringSubmatch(link); {
 		case user == nil:
 		case token.MatchString(user[2]):
-			url = user[1] + mask + "@" + url[len(user[0]):]
+			link = user[1] + mask + "@" + link[len(user[0]):]
 		case len(user[3]) > 1:
-			url = user[1] + user[2] + ":" + mask + "@" + url[len(user[0]):]
+			link = user[1] + user[2] + ":" + mask + "@" + link[len(user[0]):]
 		}
 	}
-	return maskArguments(url)
+	return maskArguments(link)
 }
 
 func maskArguments(text string) string {
@@ -76,14 +83,21 @@ func maskArguments(text string) string {
 	if !strings.Contains(text, "=") || strings.Contains(text, "?alt=media&token=") {
 		return text
 	}
-	return secretArgument.ReplaceAllString(text, "${1}${2}"+mask)
+	text = secretArgument.ReplaceAllString(text, "${1}${2}"+mask)
+	// A secret under an escaped name, or in a URL inside the query, takes the rest of the query with it.
+	if start := strings.IndexByte(text, '?') + 1; start > 0 && strings.Contains(text[start:], "%") {
+		if plain, _ := url.PathUnescape(text[start-1:]); secretArgument.ReplaceAllString(plain, "${1}${2}"+mask) != plain {
+			return text[:start] + mask
+		}
+	}
+	return text
 }
 
 // maskMailAddresses also finds an address in base64, as phishing kits write it. The user before a host is no address.
-func maskMailAddresses(url string) string {
-	_, afterScheme, hasScheme := strings.Cut(url, "://")
+func maskMailAddresses(link string) string {
+	_, afterScheme, hasScheme := strings.Cut(link, "://")
 	if !hasScheme {
-		afterScheme = url
+		afterScheme = link
 	}
 	end := strings.IndexAny(afterScheme, "/?#")
 	if end < 0 {
@@ -92,7 +106,7 @@ func maskMailAddresses(url string) string {
 	if user := afterScheme[:max(strings.LastIndexByte(afterScheme[:end], '@'), 0)]; mailAddress.MatchString(user) {
 		end = 0
 	}
-	start, rest := url[:len(url)-len(afterScheme)+end], afterScheme[end:]
+	start, rest := link[:len(link)-len(afterScheme)+end], afterScheme[end:]
 	if strings.ContainsAny(rest, "@%[") {
 		rest = mailAddress.ReplaceAllStringFunc(rest, maskIfAddress)
 	}

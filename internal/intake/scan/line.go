@@ -16,7 +16,8 @@ import (
 const maxLabelWords = 6
 
 var (
-	bullet     = regexp.MustCompile(`^([-*+>•·◦▪‣●–—o]\s+|[-•·◦▪‣●–]|\[[ x+*]\]\s+|[(\[]?\d{1,4}[.)\]]\s+)+`)
+	bullet     = regexp.MustCompile(`^([-*+>•·◦▪‣●–—o]\s+|[-•·◦▪‣●–]|\[[ x+*]\]\s+|[(\[]?\d{1,4}[.)\]]\s+|\(?[a-z]\)\s+)+`)
+	dashes     = strings.Fields("- – to through ~")
 	restOfPath = regexp.MustCompile(`/|\.[a-zA-Z]\w{1,3}$`)
 )
 
@@ -30,8 +31,8 @@ type Candidate struct {
 
 // Line appends the values in a trimmed line. In prose, more of them count as standing in a sentence.
 func Line(found []Candidate, line string, prose bool) []Candidate {
-	if !strings.ContainsAny(line, " \t") && !strings.Contains(line, "</") && !strings.Contains(line, "~~") &&
-		!isHashLink(line) && !hasNeighbours(line) {
+	hasMarkup := strings.Contains(line, "</") || strings.Contains(line, "~~") || strings.HasSuffix(line, "]")
+	if !strings.ContainsAny(line, " \t") && !hasMarkup && !hasNeighbours(line) {
 		// One value as it is written, with any punctuation in its path.
 		if w := classify(line); w.IsKey() || w.Facts.Has(record.NearMiss) && strings.Contains(line, "E+") {
 			return append(found, Candidate{Value: w.Value})
@@ -64,14 +65,17 @@ func Line(found []Candidate, line string, prose bool) []Candidate {
 			isEntry = first && isAlsoEntry(*previous, *w, between, vocabulary.Read(label))
 		}
 		each := Candidate{Value: w.Value, Label: label, Remark: textOf(line, remarkOf(line, after))}
-		each.Dashed = previous != nil && previous.end <= w.start && slices.Contains([]string{"-", "–", "to", "~"}, strings.TrimSpace(line[previous.end:w.start]))
+		each.Dashed = previous != nil && slices.Contains(dashes, strings.TrimSpace(line[min(previous.end, w.start):w.start]))
 		previous, start = w, i+1
 		switch {
 		case !isEntry && !w.isWorthShowing() && valuesInside(w.text) == nil:
 			continue
 		case !isEntry:
 			each.Facts, each.Label = each.Facts|record.InSentence, textOf(line, nounPhrase(between, *w))
-			if len(after) == 0 || !isLinkingVerb(after[0]) { // Only "... is a legitimate service" is about the value.
+			// Only "... is a legitimate service" and words in brackets are about the value.
+			if len(after) > 0 && after[0].gap == bracket {
+				each.Remark, _, _ = strings.Cut(each.Remark, ")")
+			} else if len(after) == 0 || !isLinkingVerb(after[0]) {
 				each.Remark = ""
 			}
 		case w.Facts.Has(record.NearMiss) && !w.isWorthShowing() && vocabulary.Read(label).Unknown > 0: // as in "Build: 1.2.3"
@@ -89,7 +93,7 @@ func textOf(line string, words []word) string {
 	if len(words) == 0 {
 		return ""
 	}
-	text := strings.Trim(line[words[0].start:max(words[len(words)-1].end, words[0].start)], ` *_:,;|#[]`)
+	text := strings.Trim(record.Brief(line[words[0].start:max(words[len(words)-1].end, words[0].start)]), ` *_:,;|#[]`)
 	if strings.Count(text, "(") > strings.Count(text, ")") && strings.HasPrefix(line[words[len(words)-1].end:], ")") {
 		text += ")"
 	}

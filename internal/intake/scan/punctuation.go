@@ -12,8 +12,6 @@ import (
 var (
 	// attached matches a value with a footnote, a possessive, Markdown's underscores or the b' of a string that Python printed.
 	attached = regexp.MustCompile(`^(.+?)(?:\.?\[\d{1,3}\]|'s)$|^_+(.+?)_+$|^[bu]'(.+)$`)
-	// hashLink matches AsciiDoc's link with a hash for its title.
-	hashLink = regexp.MustCompile(`^(https?://[^\[]+)\[([\da-fA-F]{32,64})\]$`)
 	embedded = regexp.MustCompile(`(?i)\b(CVE-\d{4}-\d{4,}|[\da-f]{64}|[\da-f]{40}|[\da-f]{32})\b`)
 	// buried matches what may be a value in the middle of other text, and a browser's version so as to pass it.
 	buried = regexp.MustCompile(`[A-Z][a-z]+/[\d.]+|(?i:CVE-\d{4}-\d{4,}|[\da-f]{32,}|(\d+(\.|\[\.\])){3,}\d+|` +
@@ -36,11 +34,6 @@ func (s *splitter) addPiece(piece string) {
 
 // addCore takes a word with no punctuation around it. If that is no value, there may be some inside it.
 func (s *splitter) addCore(core string) {
-	if isHashLink(core) {
-		match := hashLink.FindStringSubmatch(core)
-		s.add(classify(match[2]))
-		s.gap, s.facts, core = bracket, record.LinkTarget, match[1]
-	}
 	w := classify(core)
 	if w.isValid() || isOrdinary(core) {
 		s.add(w)
@@ -74,8 +67,6 @@ func (s *splitter) addCore(core string) {
 		s.add(inner)
 	}
 }
-
-func isHashLink(text string) bool { return strings.HasSuffix(text, "]") && hashLink.MatchString(text) }
 
 func valuesInside(text string) (found []word) {
 	for _, value := range buried.FindAllString(text, -1) {

@@ -36,7 +36,7 @@ var refusedShapes = []struct {
 	},
 	// *.example.com and http://<host>/a
 	{regexp.MustCompile(`^([\w+]+://)?[^/]*[*{<$%\[].*\.|^\^|^\.\w[\w.-]+$|\.\*$`), record.OtherKind, isPattern},
-	{regexp.MustCompile(`(?i)://[{<$%\[]\w+[^\w:]|^[a-z]+://[\w.-]+:\W?port\b`), record.OtherKind, isPattern},
+	{regexp.MustCompile(`(?i)://[{<$%\[]\w+[^\w:]|^[a-z]+://([\w.-]+:\W?port\b|%[sd])`), record.OtherKind, isPattern},
 	{regexp.MustCompile(`(?i)^(file|data|about|chrome[\w-]*):|^[~.]*/[^/\s]|\\[\w{]`), record.OtherKind, "is a path, for which the service has no key"},
 
 	// CVE-2021-1, 192.0.2.300, 2001:db8::g, a..example.com and htps://example.com
@@ -53,7 +53,7 @@ var refusedShapes = []struct {
 var (
 	hexWord = regexp.MustCompile(`^(?i:(?:md5|sha-?\d+):)?(?:0[xX])?([\da-fA-F]{16,})$`)
 	notHex  = regexp.MustCompile(`[^\da-fA-F]`)
-	// The service writes a hash as 0x and upper case, so a wallet shows in its lower case.
+	// The service writes a hash as 0x and upper case, so a wallet or a transaction shows in its lower case.
 	wallet = regexp.MustCompile(`^0x[\dA-F]*[a-f][\da-fA-F]*$`)
 	// template matches the placeholders that no feed means as they stand: a name in angle brackets, a range, an ellipsis or [,].
 	template = regexp.MustCompile(`[/=?]<[\w-]+>([/&.|_?-]|$)|\[(a-z|A-Z|0-9|,\])|\w\.\.\./`)
@@ -66,7 +66,7 @@ var (
 	// A name that ends in one of these is a domain even if it starts like an app id, as com.account-check.top does.
 	commonEndings = strings.Fields("com net org info biz xyz top site online icu club shop vip example")
 	appID         = regexp.MustCompile(`^(com|org|net|io)\..+\.\w{3,}$`)
-	detectionName = regexp.MustCompile(`^(Trojan|Back[dD]oor|Worm|Virus|Exploit|Ransom|Adware|HEUR|Android|Linux|OSX|W32|Win(32|64)?|MSIL)\.[A-Z]`)
+	detectionName = regexp.MustCompile(`^(Trojan|Back[dD]oor|Worm|Virus|Exploit|Ransom|Adware|HackTool|Mal|HEUR|System|Android|Linux|OSX|W32|Win(32|64)?|MSIL)\.[A-Z]`)
 )
 
 // shapeOfRefused tells the shape of a word that is no key, and perhaps a better reason than the parser's.
@@ -100,7 +100,7 @@ func shapeOfRefused(plain string) (record.Facts, string) {
 func shapeOfKey(key indicator.Key, plain string, defanged bool) record.Facts {
 	switch {
 	case key.Type != indicator.URL:
-		return record.Odd.If(len(plain) == len("0x")+40 && wallet.MatchString(plain))
+		return record.Odd.If(strings.HasPrefix(plain, "0x") && len(plain) >= len("0x")+40 && wallet.MatchString(plain))
 	case mayHoldPlaceholder(plain) && (template.MatchString(key.Value) || unfinished.MatchString(key.Value)):
 		return record.Odd
 	}

@@ -33,6 +33,11 @@ var respellings = []struct {
 	},
 	// A dot in words or of another script becomes a mistyped mark, so that no half of the name passes for all of it.
 	{[]string{" dot ", " DOT ", "。", "．", "｡"}, regexp.MustCompile(`\b(?: dot | DOT |[。．｡])\b`), "[,]"},
+	// A range or a block with uneven spaces would give its ends for single addresses.
+	{[]string{" -", "- ", "~", ".."}, regexp.MustCompile(`(\.\]?\d{1,3})(?: -|- |~|\.\.)(\d{1,3}\[?\.\]?\d{1,3}\[?\.)`), "$1 - $2"},
+	{[]string{" /"}, regexp.MustCompile(`(\d\[?\.\]?\d{1,3}) / ?([89]|[12]\d|3[012])(\s|$)`), "$1/$2$3"},
+	// AsciiDoc's link with a hash for its title becomes Markdown's.
+	{[]string{"]"}, regexp.MustCompile(`(https?://[^\s\[]+)\[([\da-fA-F]{32,64})\]`), "[$2]($1)"},
 	{[]string{"->"}, regexp.MustCompile(` ?-+> ?`), " -> "},
 	// A password that was cut at a space would not be known for one, and so be shown.
 	{[]string{"@"}, regexp.MustCompile(`(://[^/\s:@\[]+:\d*\pL[^/\s@]*)(?: [^/\s@]+){0,2} ([^/\s@]+@)`), "$1%20$2"},
@@ -50,6 +55,8 @@ var (
 	// startsNote matches a comma and the first word of a note, as in "http://example.com/a,first stage".
 	startsNote   = regexp.MustCompile(`,[a-zA-Z][a-zA-Z-]+ \w$`)
 	numberInList = regexp.MustCompile(`^,\d+($|[,&])`)
+	// userInURL is passed whole, since a password may hold any punctuation.
+	userInURL    = regexp.MustCompile(`^[a-zA-Z]+://[\w-]+:[^/@]{1,100}@`)
 	prefixLength = regexp.MustCompile(`^[\d.\[\]a-fA-F:]+/\d{1,3}$`)
 
 	gapOf = [256]gap{'=': equals, ',': comma, ';': comma, '(': bracket, '|': divider}
@@ -113,13 +120,18 @@ func (s *splitter) addField(field string, isRow bool) {
 		s.gap = max(s.gap, bracket)
 	case field != "" && strings.Trim(field, "-–/+") == "":
 		s.gap = divider
-	case strings.ContainsAny(strings.ReplaceAll(field, "[.]", ""), `^[\{`) && !strings.Contains(field, "/") && regularExpression.MatchString(field):
+	case isRegularExpression(field):
 		// It stays in one piece, since an alternative in it could pass for a domain.
 		s.add(word{text: field, Value: record.Refused(field, isPattern, record.OtherKind)})
 	default:
 		s.addPieces(field, isRow)
 	}
 	s.start = s.end
+}
+
+func isRegularExpression(field string) bool {
+	hasSign := strings.ContainsAny(strings.ReplaceAll(field, "[.]", ""), `^[\{`)
+	return hasSign && !strings.Contains(field, "/") && regularExpression.MatchString(field)
 }
 
 func (s *splitter) addPieces(field string, isRow bool) {
@@ -139,7 +151,11 @@ func (s *splitter) addPieces(field string, isRow bool) {
 // pieceEnd finds the first character that parts two words. Few do inside the path of a URL.
 func pieceEnd(field string, isRow bool) int {
 	var dotted, inPath, inQuery bool
-	for i := 0; i < len(field); i++ {
+	i := 0
+	if head := field[:min(len(field), 150)]; strings.Contains(head, "@") {
+		i = len(userInURL.FindString(head))
+	}
+	for ; i < len(field); i++ {
 		switch c := field[i]; c {
 		case '.':
 			dotted = true

@@ -18,7 +18,15 @@ var (
 	// linkWrappers are the mail gateways that rewrite every link, with the recipient's own token in the new one.
 	linkWrappers = strings.Fields(`safelinks.protection.outlook.com safelinks.protection.office365.us urldefense.com urldefense.us
 		urldefense.proofpoint.com mimecast.com mimecastprotect.com linkprotect.cudasvc.com secure-web.cisco.com clicktime.symantec.com
-		protection.sophos.com protect.checkpoint.com protect2.fireeye.com url.avanan.click shared.outlook.inky.com`)
+		protection.sophos.com protect.checkpoint.com protect2.fireeye.com url.avanan.click shared.outlook.inky.com
+		mimecast-offshore.com l.facebook.com`)
+	// wrapperLink matches the wrappers that are known by their path.
+	wrapperLink = regexp.MustCompile(`^https?://((www\.)?google(\.\w+){1,2}/url\?|[^/]+/wis/clicktime/)`)
+
+	// Before its query, a URL has none of these unless a script went on after it. An exploit's query has them on purpose.
+	codeInURL = regexp.MustCompile(`^[^?]*([\\"'’”|]|&&|\$[({]|\$env:|%[A-Z]{4,}%)|['’],['’]`)
+	// Programs are full of these, and none is a place on the web.
+	internalURL = regexp.MustCompile(`^(content|android-app|intent)://|^http://(www\.w3\.org|schemas\.(microsoft\.com|\w+\.org))/`)
 )
 
 // IsArticle reports whether key is a link that reads like that of a blog post or a report.
@@ -34,12 +42,17 @@ func IsWrappedLink(key indicator.Key) bool {
 			return true
 		}
 	}
-	return false
+	return strings.Contains(key.Value, "?") && wrapperLink.MatchString(key.Value)
+}
+
+// IsFromCode reports whether a URL has a piece of a script in it, or is one that programs use inside themselves.
+func IsFromCode(key indicator.Key) bool {
+	return strings.ContainsAny(key.Value, `\"'’”|&$%`) && codeInURL.MatchString(key.Value) || internalURL.MatchString(key.Value)
 }
 
 // LeadsToLink reports whether text is a sentence that a link on the next line ends, as "The paper is at" and "Thanks to Acme:" are.
 func LeadsToLink(text string, meaning Meaning) bool {
-	isLong := meaning.Words > MaxHeadingWords
+	isLong := !meaning.IsShort()
 	return !meaning.Has(Types|Threat) && (credits.MatchString(text) || isLong && meaning.Has(Reference) && strings.HasSuffix(text, ":")) ||
 		meaning.Words > 2 && !meaning.Has(Host) && (isLong || !meaning.Has(Threat)) && unfinished.MatchString(text)
 }

@@ -28,7 +28,9 @@ type Meaning struct {
 
 // Read takes a label in any spelling, such as "FileHash-SHA256", "ip_address" or "C2 servers:".
 func Read(text string) Meaning {
-	if len(text) > MaxLabelSize {
+	if text == "" {
+		return Meaning{}
+	} else if len(text) > MaxLabelSize {
 		return Meaning{Words: MaxLabelSize, Unknown: MaxLabelSize}
 	}
 	words := Split(text)
@@ -44,6 +46,12 @@ func Read(text string) Meaning {
 		if i+1 < len(words) && topics[words[i]+words[i+1]] != 0 {
 			topic = topics[words[i]+words[i+1]]
 			i++
+		}
+		if thing, isHash := strings.CutSuffix(words[i], "hash"); topic == 0 && isHash {
+			// "samplehash" is a file's hash. One with a name of its own, as "permhash" has, is not.
+			if topic = topics[thing] | Hash; topics[thing] == 0 {
+				topic = Fingerprint
+			}
 		}
 		if topic == 0 && (meaning.Algorithm == "" || !algorithmName.MatchString(words[i])) {
 			meaning.Unknown++
@@ -65,6 +73,14 @@ func (m Meaning) IsType() bool {
 func (m Meaning) IsOnlyType() bool {
 	return m.Words == 0 || m.Unknown == 0 && (m.Has(Types) && m.Topics&^(Types|File|Filler) == 0 || m.Has(Generic))
 }
+
+// IsOnlyOtherKind reports whether the words name a kind of thing that has no key, and nothing else.
+func (m Meaning) IsOnlyOtherKind() bool {
+	return m.Has(OtherKind) && m.Unknown == 0 && !m.Has(Types|Threat|File)
+}
+
+// IsShort reports whether the words are few enough to say what kind of thing the values below them are.
+func (m Meaning) IsShort() bool { return m.Words <= MaxHeadingWords }
 
 // Announces reports whether the words say that indicators follow.
 func (m Meaning) Announces() bool { return m.Has(Types|Threat) && !m.Has(Reference|Victim|Bystander) }

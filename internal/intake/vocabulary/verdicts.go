@@ -6,26 +6,38 @@ import (
 	"strings"
 )
 
-const harmless = `benign|legit(imate)?|false[ _-]?positives?|known[ _-]?good|(allow|white)[ _-]?list(ed|s)?`
+const (
+	// A plain verdict counts whatever follows it. A weak one has other meanings too, as in "Safe Browsing".
+	plainVerdict = `benign|legit(imate)?|false[ _-]?positives?|known[ _-]?good|(allow|white|safe)[ _-]?list(ed|s)?|clean|harmless|goodware`
+	weakVerdict  = `allow(ed)?|permit(ted)?|accept|no[ _]action|safe|trusted|good|fp|excluded|exclusions?|exceptions`
+)
 
 var (
 	// clauseStart is where a verdict may start: also after a file's name, a tag's namespace, or "traffic to".
 	clauseStart = regexp.MustCompile(`[(\[,;:=|\n–—]|\s-+\s|\.\s|^\S+\.\w{2,4}\s|(?i:(traffic|connections?|requests?) to )`)
-	// A clause clears its value if it starts with a plain verdict, or is nothing but a weak one.
-	harmlessClause = regexp.MustCompile(`(?i)^\W*((is|are|an?|the|known|likely|confirmed|abused|other|signed) )*((` + harmless +
-		`|clean|harmless|excluded (indicator|ioc)s?)([^\w.-]|\.?$)|(allow(ed)?|permit(ted)?|safe|trusted|good|fp)\W*$)`)
+	// harmlessClause captures what follows a weak verdict.
+	harmlessClause = regexp.MustCompile(`(?i)^\W*(?:(?:this|these|it|the following(?: \w+)?|is|are|an?|the|known|likely|probably|` +
+		`confirmed|abused|other|signed) )*(?:(?:` + plainVerdict + `)(?:[^\w.-]|\.?$)|(?:` + weakVerdict + `)(?P<rest>\W*| .*)$)`)
 	// A denial clears its value whatever else is said of it.
-	denial = regexp.MustCompile(`(?i)^\W*((is|are) )?((not|non)[ _-]?(inherently |itself )?malicious|not (an )?(ioc|indicator)s?|` +
-		`(do not|don't|never) block)\b`)
+	denial = regexp.MustCompile(`(?i)\b((not|non|no longer)[ _-]?(inherently |itself |considered |necessarily )?malicious|` +
+		`not (an )?(ioc|indicator)s?|(do not|don['’]?t|never|not be|not to) block(ed)?)\b`)
 	// A legitimate site or file that was tampered with is an indicator.
-	tampered = regexp.MustCompile(`(?i)compromis|hack|hijack|trojan|backdoored|infected|patched|modified|look(s|ing|.?alike)|` +
+	tampered = regexp.MustCompile(`(?i)compromis|hack|hijack|trojan|backdoored|infected|patched|modified|bundled|look(s|ing|.?alike)|` +
 		`^false-positive:(risk|confirmed="?false)`)
-	harmlessName = regexp.MustCompile(`(?i)(^|[^a-z])(false.?positive(s|\.|$)|known.?good|(allow|white).?list|do.?not.?block)`)
+	harmlessName = regexp.MustCompile(`(?i)(^|[^a-z])(false.?positive|known.?good|(allow|white|safe).?list|do.?not.?block)`)
+	// filteredName matches the name of a list from which the harmless values were taken out.
+	filteredName = regexp.MustCompile(`(?i)(^|[^a-z])(no|not|without|after|minus).(false|known|allow|white|safe)`)
 	// harmlessSigns spare most text the regular expressions.
-	harmlessSigns = strings.Fields("benign legit clean harmless malicious false good list block exclu not allow permit safe trusted fp")
+	harmlessSigns = strings.Fields("benign legit clean harmless malicious false good list block exc not allow permit acc action safe trusted fp")
 
-	withdrawnWords = strings.Fields("revoked deleted withdrawn superseded retracted")
-	withdrawnTag   = regexp.MustCompile(`(?im)(^|[,;|])\s*(` + strings.Join(withdrawnWords, "|") + `)\s*($|[,;|(-])`)
+	// victimPhrase matches a heading about those who are attacked, even if it names the threat too.
+	victimPhrase = regexp.MustCompile(`(?i)^\W*(\w+ )?(targets?|victims?)( (of|in) .*|\W*)$|\b(targeted|attacked|monitored) by\b|` +
+		`^\W*((list of )?attacked |targeted .*\b((web)?sites|apps|banks|organi[sz]ations|companies|entities)\b)`)
+	victimSigns  = strings.Fields("target victim attacked monitored")
+	responseTeam = regexp.MustCompile(`(?i)^\w*[ -]?cert$`)
+
+	withdrawnWords = strings.Fields("revoked deleted withdrawn superseded retracted inactive disabled deprecated expired")
+	withdrawnTag   = regexp.MustCompile(`(?im)(^|[,;|])\s*(` + strings.Join(withdrawnWords, "|") + `)\s*($|[,;|(\d-])`)
 
 	// subjectEnd is where a phrase has named its subject, and goes on to say more about it.
 	subjectEnd = regexp.MustCompile(`(?i)[(\[,;:]| [-–] | (of|for|with|in|on|by|from|to|at|as|via|using|and) `)
@@ -35,7 +47,7 @@ var (
 	notFileSigns     = strings.Fields("hash cert print ja3 ja4 jarm hassh 509 serial mutex key tls ssl section signer icon banner cn=")
 	certificateField = regexp.MustCompile(`(?i)^\W*(subject|issuer)\W.*\bCN=`)
 	// fingerprintName leaves out "cert", which in a file's name is more often a response team.
-	fingerprintName = regexp.MustCompile(`(?i)(^|[^a-z])(certs|(certificate|thumbprint|ja3|jarm|hassh)s?|imphash(es)?)([^a-z]|$)`)
+	fingerprintName = regexp.MustCompile(`(?i)(^|[^a-z])((certs|certificates|(thumbprint|ja3|jarm|hassh)s?|imphash(es)?)([^a-z]|$)|certificate\.)`)
 )
 
 // SaysHarmless reports whether a label, a remark, a heading or a tag calls its value benign.
@@ -43,16 +55,32 @@ func SaysHarmless(text string) bool {
 	if text = text[:min(len(text), MaxLabelSize)]; !containsAny(text, harmlessSigns) {
 		return false
 	}
-	clauses := clauseStart.Split(text, -1)
-	return slices.ContainsFunc(clauses, denial.MatchString) ||
-		slices.ContainsFunc(clauses, harmlessClause.MatchString) && !tampered.MatchString(text)
+	return denial.MatchString(text) || slices.ContainsFunc(clauseStart.Split(text, -1), isVerdict) && !tampered.MatchString(text)
+}
+
+// isVerdict takes a weak verdict only alone or before a type, as in "Trusted IPs".
+func isVerdict(clause string) bool {
+	match := harmlessClause.FindStringSubmatch(clause)
+	return match != nil && Read(match[harmlessClause.SubexpIndex("rest")]).IsOnlyType()
+}
+
+// SaysVictim reports whether a heading or a remark is about those who are attacked.
+func SaysVictim(text string, meaning Meaning) bool {
+	namesThem := meaning.Has(Victim) && (meaning.Has(Types) || meaning.Unknown == 0) && !meaning.Has(Threat)
+	return meaning.Words <= 2*MaxHeadingWords && (namesThem || containsAny(text, victimSigns) && victimPhrase.MatchString(text))
+}
+
+// NamesTeam reports whether a tag is like "AcmeCERT", which is more often who reported a hash than a certificate.
+func NamesTeam(tag string) bool {
+	return responseTeam.MatchString(tag) && (len(tag) == len("cert") || Read(tag).Unknown > 0)
 }
 
 // NamesHarmless reports whether the name of a file or folder is like "false-positives" or "allowlist".
 func NamesHarmless(name string) bool {
 	stem, _, _ := strings.Cut(name, ".")
-	words := strings.Join(Split(stem), " ")
-	return harmlessName.MatchString(name) || Read(words).Unknown == 1 && SaysHarmless(words) // as "benign_hashes" does
+	words := strings.Trim(strings.Join(Split(stem), " "), "0123456789 ")
+	isVerdict := Read(words).Unknown == 1 && SaysHarmless(words) // as "benign_hashes" is
+	return isVerdict || harmlessName.MatchString(name) && !filteredName.MatchString(name)
 }
 
 // NamesFingerprints reports whether the name of a file speaks of certificates or the like.
@@ -98,12 +126,12 @@ func NamesSecret(label string) bool {
 
 // IsYes reads a flag such as to_ids, in the spellings of exports and spreadsheets.
 func IsYes(flag string) bool {
-	return slices.Contains([]string{"1", "true", "yes", "y", "x"}, strings.ToLower(strings.TrimSpace(flag)))
+	return slices.Contains([]string{"1", "true", "yes", "y", "x", "t", "1.0", "✓", "✔", "ja", "wahr", "oui", "vrai"}, strings.ToLower(strings.TrimSpace(flag)))
 }
 
 // IsNo is IsYes for a flag that is plainly not set.
 func IsNo(flag string) bool {
-	return slices.Contains([]string{"0", "false", "no", "n"}, strings.ToLower(strings.TrimSpace(flag)))
+	return slices.Contains([]string{"0", "false", "no", "n", "f", "0.0", "nein", "falsch", "non", "faux"}, strings.ToLower(strings.TrimSpace(flag)))
 }
 
 func containsAny(text string, signs []string) bool {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"terraform-provider-threatintel/internal/base/jsonwalk"
@@ -19,8 +20,13 @@ import (
 // maxFields is how many different fields the records of one array may have.
 const maxFields = 500
 
-// A list may start with a bracket too, as in [2001:db8::1].
-var jsonStart = regexp.MustCompile(`^\s*(\{|\[\s*[\[\]{"])`)
+var (
+	// A list may start with a bracket too, as in [2001:db8::1].
+	jsonStart      = regexp.MustCompile(`^\s*(\{|\[\s*[\[\]{"])`)
+	indicatorArray = regexp.MustCompile(`(?i)^(indicators|iocs|observables)\b`)
+	// plainOwners are the objects whose fields are those of the record itself.
+	plainOwners = []string{"", "attributes", "properties", "fields", "meta", "metadata", "_source"}
+)
 
 // Recognise reports whether text starts as JSON does.
 func Recognise(text []byte) bool { return jsonStart.Match(text) }
@@ -101,11 +107,13 @@ func (j *recordReader) readWrapper(name string, outer []*records) []*records {
 	for member := range j.Members() {
 		switch j.marking = max(j.marking, scan.Marking(member)); {
 		case j.AtArray() && !tlp.NamesColour(member):
-			j.readItems(member)
+			j.readItems(inside(name, member))
+		case j.AtObject() && member == "attributes": // the one record of an answer
+			j.readRecord(name, "")
 		case j.AtObject() && (strings.Trim(member, "0123456789") == "" || strings.ContainsAny(member, ".:") || len(member) >= 32):
 			j.readRecord(name, member) // records by their ids or their values
 		case j.AtObject() && !tlp.NamesColour(member):
-			outer = j.readWrapper(member, outer)
+			outer = j.readWrapper(inside(name, member), outer)
 		default:
 			j.readFields(own, member)
 		}
@@ -114,6 +122,14 @@ func (j *recordReader) readWrapper(name string, outer []*records) []*records {
 		return append(outer, own)
 	}
 	return outer
+}
+
+// inside names a table after its array and the objects around it, a line each. A number is an id, and no name.
+func inside(outer, member string) string {
+	if strings.Trim(member, "0123456789") == "" {
+		return outer
+	}
+	return record.Brief(strings.TrimSpace(member + "\n" + outer))
 }
 
 // readItems reads a record or a value, or an array of them, into the table of this name.
@@ -148,9 +164,6 @@ func (j *recordReader) readItems(name string) {
 
 // readRecord reads an object or a value. id is the name that it has in an object of records, which may be the indicator itself.
 func (j *recordReader) readRecord(name, id string) {
-	if strings.Trim(name, "0123456789") == "" {
-		name = ""
-	}
 	t := j.byName[name]
 	if t == nil {
 		t = &records{name: name, columns: map[string]int{}}
@@ -160,20 +173,34 @@ func (j *recordReader) readRecord(name, id string) {
 	if strings.Trim(id, "0123456789") != "" {
 		j.addField(t, "record", jsonwalk.Field{Text: id, Line: j.Line()})
 	}
-	if j.AtObject() {
-		name = ""
-	} else if name == "" {
-		name = "value"
+	switch column, _, _ := strings.Cut(name, "\n"); {
+	case j.AtObject():
+		j.readMembers(t, name)
+	case column == "" || vocabulary.SaysHarmless(column): // A column of that name would not be read, and so clear nothing.
+		j.readFields(t, "value")
+	default:
+		j.readFields(t, column)
 	}
-	if j.readFields(t, name); len(t.fields) > start {
+	if len(t.fields) > start {
 		t.starts = append(t.starts, start)
+	}
+}
+
+// readMembers reads the fields of a record. Its own array of indicators is a table, since each of those has its own type and state.
+func (j *recordReader) readMembers(t *records, name string) {
+	for member := range j.Members() {
+		if j.marking = max(j.marking, scan.Marking(member)); j.AtArray() && indicatorArray.MatchString(member) && !indicatorArray.MatchString(name) {
+			j.readItems(member)
+		} else {
+			j.readFields(t, member)
+		}
 	}
 }
 
 // readFields adds all that a value holds to the last record of t. A field inside an object is named after that object too.
 func (j *recordReader) readFields(t *records, name string) {
 	j.Leaves("", name, func(owner, name string, leaf jsonwalk.Field) {
-		if owner != "" {
+		if owner, name = record.Brief(owner), record.Brief(name); !slices.Contains(plainOwners, owner) {
 			name = owner + " " + name
 		}
 		j.addField(t, name, leaf)

@@ -55,8 +55,8 @@ func (h *headings) Heading(text string) {
 	if meaning.Words == 0 || strings.HasPrefix(text, "```") || strings.HasPrefix(text, "|") || isOnlyMarking(text, meaning) {
 		return
 	}
-	text = strings.Trim(text[:min(len(text), 2*vocabulary.MaxLabelSize)], "#=*_- \t")
-	isType, isShort := meaning.IsType() && !meaning.Has(vocabulary.Threat), meaning.Words <= vocabulary.MaxHeadingWords
+	text = strings.Trim(record.Brief(text), "#=*_- \t")
+	isType, isShort := meaning.IsType() && !meaning.Has(vocabulary.Threat), meaning.IsShort()
 	switch {
 	case depth > 0:
 		h.sections = append(slices.DeleteFunc(h.sections, func(each section) bool { return each.depth >= depth }), section{text, depth})
@@ -80,7 +80,7 @@ func isOnlyMarking(text string, meaning vocabulary.Meaning) bool {
 
 // Title starts a sheet or an array of records, which no earlier heading covers. Its name covers all of it.
 func (h *headings) Title(name string) {
-	h.sections = []section{{name, 1}}
+	h.sections = []section{{record.Brief(name), 1}}
 	h.set("", "", false)
 }
 
@@ -91,7 +91,7 @@ func (h *headings) Comment(line string) {
 		h.Heading(line)
 		return
 	}
-	text := strings.Trim(line[:min(len(line), 2*vocabulary.MaxLabelSize)], "#;!/<>=*-\", \t")
+	text := strings.Trim(record.Brief(line), "#;!/<>=*-\", \t")
 	meaning, outer := vocabulary.Read(text), h.heading
 	if (meaning.Words == 0 && !h.hasValues) || isOnlyMarking(text, meaning) { // The first is a rule below a comment.
 		return
@@ -107,7 +107,7 @@ func (h *headings) Comment(line string) {
 		if h.isComment || h.longComment != "" {
 			h.set("", h.parent, true)
 		}
-	case meaning.Words <= vocabulary.MaxHeadingWords && !strings.ContainsAny(text, "?.\t"):
+	case meaning.IsShort() && !strings.ContainsAny(text, "?.\t"):
 		h.set(text, outer, true)
 	default:
 		h.set(outer, "", false)

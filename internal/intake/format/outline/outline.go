@@ -8,16 +8,21 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"terraform-provider-threatintel/internal/indicator"
 	"terraform-provider-threatintel/internal/intake/record"
 	"terraform-provider-threatintel/internal/intake/scan"
+	"terraform-provider-threatintel/internal/intake/vocabulary"
 )
 
 var (
 	labelledText = regexp.MustCompile(`\w: +\S`)
-	mailHeader   = regexp.MustCompile(`(?i)^[>\s]*(received: *(from|by) |(received-spf|(arc-)?authentication-results|dkim-signature|` +
-		`return-path|message-id|delivered-to|x-(ms|microsoft|forefront|google|spam|received)[\w-]*): )`)
+	lastNoun     = regexp.MustCompile(`\b(the|an?)( [\w.-]+){1,3}$`)
+	mailHeader   = regexp.MustCompile(`(?i)^[>*\x60\s-]*(received: *(from|by) |(received-spf|(arc-)?authentication-results|dkim-signature|` +
+		`return-path|message-id|in-reply-to|delivered-to|x-(ms|microsoft|forefront|google|spam|received|mailer)[\w-]*): )`)
+	// A header goes on in indented lines, whose indent is often lost in pasting.
+	restOfHeader = regexp.MustCompile(`^([ \t(]|(by|with|for|id) )`)
 )
 
 // Reader gathers the values of one file.
@@ -38,10 +43,8 @@ type Reader struct {
 // Line reads a line of a list or of prose, whose trailing comment may be given apart.
 // A line with no value may be a heading, and an empty one ends a heading's reach.
 func (r *Reader) Line(number int, line, comment string) {
-	isIndented := line != "" && (line[0] == ' ' || line[0] == '\t')
-	line = indicator.Trim(line)
-	r.inHeader = r.inHeader && isIndented || strings.Contains(line, ": ") && mailHeader.MatchString(line)
-	if line == "" {
+	r.inHeader = r.inHeader && restOfHeader.MatchString(line) || strings.Contains(line, ": ") && mailHeader.MatchString(line)
+	if line = indicator.Trim(line); line == "" {
 		r.endParagraph()
 		r.afterBlank = true
 		return
@@ -51,20 +54,37 @@ func (r *Reader) Line(number int, line, comment string) {
 	} else if !labelledText.MatchString(line) {
 		r.settle("")
 	}
+	if r.Prose && line[0] == '(' && len(r.found) > 0 { // It goes on from words such as "the legitimate updater".
+		r.found[0].Label = strings.TrimSpace(lastNoun.FindString(r.wrap.line) + " " + r.found[0].Label)
+	}
 	r.markWrapped(line)
 	r.readParagraphLine(line)
+	name, comment := record.Brief(line), record.Brief(comment)
 	for _, each := range r.found {
 		context := r.Context()
 		context.Label, context.Remark = each.Label, strings.Trim(each.Remark+"; "+comment, "; ")
 		if each.Facts.Has(record.InSentence) {
-			context.Name = line
+			context.Name = name
 		}
 		each.Facts |= record.InProse.If(r.Prose) | record.InMailHeader.If(r.inHeader)
 		r.Add(number, each, context)
 	}
-	if len(r.found) == 0 && !labelledText.MatchString(line) {
+	switch {
+	case len(r.found) > 0 || labelledText.MatchString(line):
+	case r.Prose && isRunningText(line):
+		r.set("", "", false)
+	default:
 		r.Heading(line)
 	}
+}
+
+// isRunningText tells a line of a paragraph, which may start with any word, from a heading or a sentence that leads to a list.
+func isRunningText(line string) bool {
+	const longestHeading = 8
+	words := strings.Count(line, " ") + 1
+	isSentence := unicode.IsLower(rune(line[0])) && words > 2 || words > longestHeading || words > 3 && strings.HasSuffix(line, ".")
+	leadsOn := strings.HasSuffix(line, ":") || strings.Contains(line, "following") || vocabulary.LeadsToLink(line, vocabulary.Read(line))
+	return isSentence && !leadsOn && line[0] != '#' && line[0] != '='
 }
 
 // StartTable ends the paragraph above a table, unless that is only a note on the table's file.

@@ -7,15 +7,18 @@ import (
 	"unicode"
 
 	"terraform-provider-threatintel/internal/indicator"
+	"terraform-provider-threatintel/internal/intake/record"
 	"terraform-provider-threatintel/internal/intake/scan"
 	"terraform-provider-threatintel/internal/intake/vocabulary"
 )
 
 var (
 	threatLink  = regexp.MustCompile(`^(download|payload|phishing|malicious|c2)links?$`)
+	eventSide   = strings.NewReplacer("source.", "src.", "source ip", "src ip", "source fqdn", "src fqdn")
 	rangeEnd    = regexp.MustCompile(`^(ip|range)?(end|last|to|stop)(ip|addr(ess)?|ipaddress)?$`)
 	stixPattern = regexp.MustCompile(`^\(*\[[a-z\d-]+:\S+ ?(=|IN|LIKE|MATCHES).*\]`)
-	uuid        = regexp.MustCompile(`^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$`)
+	dayFirst    = regexp.MustCompile(`^(1[3-9]|[23]\d)/\d\d?/`)
+	monthFirst  = regexp.MustCompile(`^\d\d?/(1[3-9]|[23]\d)/`)
 )
 
 // column is a column's name, and what its first rows hold.
@@ -33,7 +36,9 @@ type column struct {
 	// reverseNames counts the names that spell an address in their row, as 192-0-2-1.isp.example does.
 	reverseNames int
 	// These count the cells with no value that name a kind of value, a type of key among them, or hold something else.
-	kinds, types, flags, patterns, uuids int
+	kinds, types, flags, verdicts, patterns int
+	// These count the dates with slashes that can be read in only one order.
+	dayFirst, monthFirst int
 }
 
 func newColumns(header Row, sample []Row) []*column {
@@ -43,9 +48,9 @@ func newColumns(header Row, sample []Row) []*column {
 	}
 	columns := make([]*column, width)
 	for i := range columns {
-		name := header.cell(i)
+		name := record.Brief(header.cell(i))
 		// In the dotted names of event logs, "source" is a side of a connection, and no source of information.
-		meaning := vocabulary.Read(strings.Replace(name, "source.", "src.", 1))
+		meaning := vocabulary.Read(eventSide.Replace(name))
 		columns[i] = &column{index: i, name: name, simple: vocabulary.Simplify(name), Meaning: meaning, distinct: map[string]bool{}}
 		columns[i].endsRange = rangeEnd.MatchString(columns[i].simple)
 	}
@@ -66,7 +71,9 @@ func (c *column) observe(cell string) {
 	c.patterns += count(stixPattern.MatchString(cell))
 	value, ok := leadingValue(cell)
 	if !ok {
-		c.flags, c.uuids = c.flags+count(vocabulary.IsYes(cell) || vocabulary.IsNo(cell)), c.uuids+count(uuid.MatchString(cell))
+		c.flags += count(vocabulary.IsYes(cell) || vocabulary.IsNo(cell))
+		c.verdicts += count(len(cell) <= maxNameSize/2 && (vocabulary.SaysHarmless(cell) || vocabulary.SaysNotFile(cell)))
+		c.dayFirst, c.monthFirst = c.dayFirst+count(dayFirst.MatchString(cell)), c.monthFirst+count(monthFirst.MatchString(cell))
 		if kind := vocabulary.Read(cell); kind.Words <= 4 && kind.Topics != 0 && kind.Unknown <= 1 {
 			c.kinds, c.types = c.kinds+1, c.types+count(kind.Has(vocabulary.Types))
 		}
@@ -90,9 +97,11 @@ func spellsAddress(name, address string) bool {
 	return isName && !slices.ContainsFunc(strings.Split(address, "."), isMissing)
 }
 
-func (c *column) holdsValues() bool   { return c.values > 0 && c.values*3 >= c.filled }
-func (c *column) holdsPatterns() bool { return c.patterns*2 > c.filled }
-func (c *column) isDeliberate() bool  { return c.deliberate*2 > c.values }
+func (c *column) holdsValues() bool { return c.values > 0 && c.values*3 >= c.filled }
+func (c *column) holdsPatterns() bool {
+	return c.patterns*2 > c.filled || c.patterns > 0 && c.simple == "pattern"
+}
+func (c *column) isDeliberate() bool { return c.deliberate*2 > c.values }
 
 func (c *column) holdsTypes() bool {
 	return c.types > 0 && c.kinds*2 > c.filled && !c.Has(vocabulary.Note)
@@ -110,7 +119,17 @@ func (c *column) isAboutOthers() bool {
 	case c.Has(vocabulary.Threat) && c.isDeliberate() && c.holdsValues(): // as in "path on C&C"
 		return false
 	}
-	return !c.Has(vocabulary.Types) && (c.Has(vocabulary.LocalName) || c.Has(vocabulary.OtherKind|vocabulary.File) && !c.isDeliberate())
+	isOfOtherKind := c.Has(vocabulary.OtherKind|vocabulary.File) && !c.isDeliberate()
+	// Many services make the id of a record with a hash function.
+	return !c.Has(vocabulary.Types) && (c.Has(vocabulary.LocalName) || isOfOtherKind || vocabulary.NamesSecret(c.name))
+}
+
+// isVariantOf reports whether the name is that of a plain column and more, as "overlay md5" and "e-mail domain" are.
+func (c *column) isVariantOf(plain *column) bool {
+	isQualified := func(c *column) bool { return c.Unknown > 0 || c.Has(vocabulary.OtherKind|vocabulary.LocalName) }
+	isSameType := c.Topics&vocabulary.Types == plain.Topics&vocabulary.Types && c.Has(vocabulary.Hash|vocabulary.Host)
+	isDefanged := c.Has(vocabulary.Host) && c.isDeliberate()
+	return isSameType && !isDefanged && !c.Has(vocabulary.Threat) && isQualified(c) && !isQualified(plain) && plain.values > 0
 }
 
 // isCleared reports whether the name is like "Legitimate domain" or "Certificate SHA-1".
@@ -138,15 +157,23 @@ func filter(columns []*column, keep func(*column) bool) []*column {
 	return slices.DeleteFunc(slices.Clone(columns), func(c *column) bool { return !keep(c) })
 }
 
-// quoteNames lists columns for a message.
-func quoteNames(columns []*column) string {
+func quoteColumns(columns []*column) string {
+	names := make([]string, len(columns))
+	for i, c := range columns {
+		names[i] = c.name
+	}
+	return QuoteNames(names)
+}
+
+// QuoteNames lists the names of columns for a message. A row that was taken for a header may hold secrets.
+func QuoteNames(names []string) string {
 	const most = 20
-	var names []string
-	for _, c := range columns[:min(len(columns), most)] {
-		names = append(names, indicator.Quote(c.name))
+	var quoted []string
+	for _, name := range names[:min(len(names), most)] {
+		quoted = append(quoted, indicator.Quote(record.MaskText(name)))
 	}
-	if last := len(names) - 1; last > 0 {
-		return strings.Join(names[:last], ", ") + " and " + names[last]
+	if last := len(quoted) - 1; last > 0 {
+		return strings.Join(quoted[:last], ", ") + " and " + quoted[last]
 	}
-	return strings.Join(names, "")
+	return strings.Join(quoted, "")
 }

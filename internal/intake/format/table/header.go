@@ -75,7 +75,8 @@ func knownNames(row Row, wanted []string) (count int) {
 		switch {
 		case len(wanted) > 0 && cell != "" && slices.Contains(wanted, vocabulary.Simplify(cell)):
 			count += len(row.Cells)
-		case name != "" && (slices.Contains(valueNames, name) || slices.Contains(typeNames, name) || vocabulary.Read(cell).IsType()):
+		case name == "pattern", slices.Contains(valueNames, name), slices.Contains(typeNames, name),
+			name != "" && vocabulary.Read(cell).IsType():
 			count++
 		}
 	}

@@ -1,7 +1,6 @@
 package table
 
 import (
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -36,7 +35,7 @@ func newLayout(header Row, sample []Row, wanted []string) (*layout, error) {
 	l.read = filter(l.columns, func(c *column) bool { return c.name != "" && slices.Contains(wanted, c.simple) })
 	var err error
 	if len(header.Cells) == 0 {
-		err = l.chooseByContent()
+		l.chooseByContent()
 	} else if len(l.read) == 0 {
 		err = l.chooseByName()
 	}
@@ -45,14 +44,14 @@ func newLayout(header Row, sample []Row, wanted []string) (*layout, error) {
 	}
 	// With no column to read, one that holds values is named in an error instead.
 	l.aside = filter(l.aside, func(c *column) bool { return !slices.Contains(l.read, c) && (len(l.read) > 0 || c.values == 0) })
-	l.context = findContext(l.columns, l.read)
+	l.context = l.findContext()
 	l.isMISP = l.kind != nil && l.column("toids") != nil && l.column("category") != nil && l.column("uuid", "eventid") != nil
 	return l, err
 }
 
 func ambiguous(candidates []*column) error {
 	return fmt.Errorf("the columns %s could each be the one to read; name those that hold indicators in the columns argument",
-		quoteNames(candidates))
+		quoteColumns(candidates))
 }
 
 func (l *layout) chooseByName() error {
@@ -99,13 +98,11 @@ func (l *layout) column(names ...string) *column {
 
 // checkTypedColumns looks for columns whose names promise too much.
 func (l *layout) checkTypedColumns() error {
-	hasPlainHost := slices.ContainsFunc(l.read, func(c *column) bool {
-		return c.Has(vocabulary.Host) && !c.Has(vocabulary.OtherKind) && c.values > 0
-	})
-	// Links to reports, reverse DNS names, and an "e-mail domain" beside a "domain" only tell about the row's other values.
+	// Links to reports, reverse DNS names and variants of a column only tell about the row's other values.
+	isLookup := l.read[0].Has(vocabulary.Address) && l.column("isp") != nil
 	if rest := filter(l.read, func(c *column) bool {
-		isQualified := hasPlainHost && c.Has(vocabulary.Host) && c.Has(vocabulary.OtherKind) && c.names*2 > c.values
-		return c.Has(vocabulary.Threat) || c.articles*2 <= c.values && c.reverseNames*10 <= c.names && !isQualified
+		isOfProvider := c.reverseNames*10 > c.names || isLookup && c.names > 0
+		return c.Has(vocabulary.Threat) || c.articles*2 <= c.values && !isOfProvider && !slices.ContainsFunc(l.read, c.isVariantOf)
 	}); len(rest) > 0 {
 		l.read = rest
 	}
@@ -119,19 +116,14 @@ func (l *layout) checkTypedColumns() error {
 }
 
 // chooseByContent reads the first column of values, and later ones unless they could be sources, brands or links to reports.
-func (l *layout) chooseByContent() error {
-	if len(l.columns) == 2 && l.columns[0].isDeliberate() && l.columns[1].uuids*2 > l.columns[1].filled {
-		return errors.New("it is like the hashes.csv of a MISP feed, whose digests are of values and not of files; " +
-			"name the feed's event files instead, or add a header such as md5,id")
-	}
+func (l *layout) chooseByContent() {
 	l.aside = l.columns
 	for _, c := range filter(l.columns, (*column).holdsValues) {
-		isRepetitive := c.values >= 4 && len(c.distinct)*2 <= c.values
+		isRepetitive := len(c.distinct)*2 <= c.values
 		if len(l.read) == 0 || c.isDeliberate() || c.links == 0 && (c.names == 0 || !isRepetitive && l.read[0].names == 0) {
 			l.read = append(l.read, c)
 		}
 	}
-	return nil
 }
 
 func (l *layout) chooseKind() error {
@@ -139,7 +131,7 @@ func (l *layout) chooseKind() error {
 	for _, name := range typeNames {
 		rivals := filter(open, func(c *column) bool { return c.simple == name })
 		if len(rivals) > 1 {
-			return fmt.Errorf("the columns %s could each give the type; rename one of them", quoteNames(rivals))
+			return fmt.Errorf("the columns %s could each give the type; rename one of them", quoteColumns(rivals))
 		}
 		// Beside a column that is named for its type, a "type" that names none is that of the file or the threat.
 		if len(rivals) == 1 && (rivals[0].types > 0 || !l.read[0].Has(vocabulary.Types)) {

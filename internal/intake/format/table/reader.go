@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"terraform-provider-threatintel/internal/indicator"
 	"terraform-provider-threatintel/internal/intake/format/outline"
 	"terraform-provider-threatintel/internal/intake/record"
 	"terraform-provider-threatintel/internal/intake/scan"
@@ -87,7 +88,7 @@ func (r *Reader) start(header Row, w *window) (*layout, error) {
 		return nil, fmt.Errorf("%s: %w", r.place(max(header.Line, at(sample, 0).Line*count(header.Line == 0)), 0), err)
 	}
 	for _, c := range filter(l.columns, func(c *column) bool { return c.name != "" }) {
-		r.TLP = max(r.TLP, scan.Marking(c.name))
+		r.TLP = max(r.TLP, scan.Marking(header.cell(c.index)))
 		if r.Columns = append(r.Columns, c.name); c.values > 0 {
 			r.passedOver, r.firstHeader = append(r.passedOver, c), cmp.Or(r.firstHeader, r.place(header.Line, 0))
 		}
@@ -128,14 +129,21 @@ func (r *Reader) readAsLine(row Row) {
 	}
 	r.HasContent = true
 	r.Line(row.Line, line, "")
-	for i := from; r.sheet.Place != nil && i < len(r.Records); i++ { // Each value gets its cell's place and facts.
+	if r.sheet.Place == nil || from >= len(r.Records) {
+		return
+	}
+	// Each value gets its cell's place and facts.
+	columns := map[indicator.Key]int{}
+	for column, cell := range slices.Backward(row.Cells) {
+		for _, each := range scan.Cell(nil, cell, vocabulary.Meaning{}) {
+			columns[each.Key] = column
+		}
+	}
+	for i := from; i < len(r.Records); i++ {
 		each := &r.Records[i]
-		column := slices.IndexFunc(row.Cells, func(cell string) bool {
-			return slices.ContainsFunc(scan.Cell(nil, cell, vocabulary.Meaning{}), func(v scan.Candidate) bool { return v.Key == each.Key })
-		})
 		context := *each.Context
-		context.Place = r.sheet.Place(max(column, 0))
-		each.Context, each.Facts = &context, each.Facts|at(row.Facts, max(column, 0))
+		context.Place = r.sheet.Place(columns[each.Key])
+		each.Context, each.Facts = &context, each.Facts|at(row.Facts, columns[each.Key])
 	}
 }
 
@@ -153,7 +161,7 @@ func (r *Reader) Finish() (*record.Document, error) {
 		return r.Document, nil
 	case len(r.Records) == 0 && len(r.passedOver) > 0:
 		return nil, fmt.Errorf("%s: no column is named like one of indicators; to read %s, use the columns argument",
-			r.firstHeader, quoteNames(r.passedOver))
+			r.firstHeader, quoteColumns(r.passedOver))
 	case len(r.Records) > 0 && r.Format != "json":
 		return nil, fmt.Errorf("line %d: its values all stand inside sentences; to read it as prose, name it in text_sources", r.Records[0].Line)
 	}

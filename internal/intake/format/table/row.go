@@ -2,10 +2,12 @@ package table
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
 	"terraform-provider-threatintel/internal/indicator"
+	"terraform-provider-threatintel/internal/intake/field"
 	"terraform-provider-threatintel/internal/intake/format/misp"
 	"terraform-provider-threatintel/internal/intake/format/stix"
 	"terraform-provider-threatintel/internal/intake/record"
@@ -13,11 +15,19 @@ import (
 	"terraform-provider-threatintel/internal/intake/vocabulary"
 )
 
+var (
+	nameOrPath = regexp.MustCompile(`(?i)name|path|folder|directory`)
+	onlyWords  = regexp.MustCompile(`^\pL[\pL\d ():-]* [\pL\d ():-]*$|^\p{Lu}\p{Ll}+$`)
+)
+
 // readRow records the values of one row.
 func (r *Reader) readRow(l *layout, row Row) {
 	if row.Loose || l.isLine(row) {
 		r.readAsLine(row)
 		return
+	}
+	if l.isHeading(row) {
+		r.Heading(row.Cells[0])
 	}
 	said := r.contextOf(l, row)
 	row, shifted, flaw := l.realign(row)
@@ -36,14 +46,14 @@ func (r *Reader) readRow(l *layout, row Row) {
 			context.Place = r.sheet.Place(c.index)
 		}
 		if l.kind != nil && !scan.IsEmpty(row.cell(l.kind.index)) {
-			context.Type, _ = scan.CutComment(row.cell(l.kind.index))
+			context.Type, _ = scan.CutComment(record.Brief(row.cell(l.kind.index)))
 		}
 		for _, each := range r.readCell(l, c, row, cell, context.Type) {
 			isShifted := shifted && each.IsKey() && !scan.IsDeliberate(each.Value)
 			each.Facts |= record.InTable.If(each.Label == "") | said.facts | at(row.Facts, c.index) | record.Aside.If(isShifted)
 			each.Dashed = each.Dashed || c.endsRange
 			own := context
-			own.Label, own.Remark = cmp.Or(each.Label, c.name), strings.Trim(each.Remark+"; "+comment+"; "+context.Remark, "; ")
+			own.Label, own.Remark = cmp.Or(each.Label, c.name), strings.Trim(each.Remark+"; "+record.Brief(comment)+"; "+context.Remark, "; ")
 			r.Add(cmp.Or(at(row.Lines, c.index), row.Line), each, own)
 		}
 		r.addAside(row.Line, at(row.Links, c.index), said)
@@ -52,7 +62,8 @@ func (r *Reader) readRow(l *layout, row Row) {
 		r.addAside(cmp.Or(at(row.Lines, c.index), row.Line), row.cell(c.index), said)
 	}
 	isKey := func(each record.Record) bool { return each.IsKey() }
-	if row.Text != "" && len(l.read) > 0 && len(row.Cells) != len(l.columns) && !slices.ContainsFunc(r.Records[min(from, len(r.Records)):], isKey) {
+	isRagged := row.Text != "" && len(l.read) > 0 && len(row.Cells) != len(l.columns)
+	if isRagged && !slices.ContainsFunc(r.Records[min(from, len(r.Records)):], isKey) {
 		r.addAside(row.Line, row.asLine(), said) // The row has slipped.
 	}
 	r.showQuotedRows(l, row)
@@ -78,7 +89,9 @@ func (r *Reader) readCell(l *layout, c *column, row Row, cell, typeName string) 
 		r.found = scan.Cell(r.found, cell, vocabulary.Meaning{Topics: c.Topics & vocabulary.Types, Algorithm: c.Algorithm})
 	case l.isMISP:
 		under := func(name string) string { return row.cell(slices.Index(l.columns, l.column(name))) }
-		values = misp.Attribute{Type: typeName, Value: cell, Category: under("category"), Object: under("objectname"), Relation: under("objectrelation")}.Values()
+		values = misp.Attribute{
+			Type: typeName, Value: cell, Category: under("category"), Object: under("objectname"), Relation: under("objectrelation"),
+		}.Values()
 	default:
 		r.readTypedCell(l.kind, cell, typeName)
 	}
@@ -107,10 +120,12 @@ func (r *Reader) readTypedCell(types *column, cell, typeName string) {
 	// An account, as on social media, may be given by its defanged URL.
 	first := r.found[0].Value
 	isPage := strings.HasSuffix(strings.ToLower(typeName), "account") && scan.IsDeliberate(first) && strings.Contains(first.Key.Value, "://")
+	// An app or a package is a file, and may be given by its hash.
+	isFile := first.Key.Type == indicator.Malware && !kind.Has(vocabulary.OtherKind) && !nameOrPath.MatchString(typeName)
+	isFingerprint := kind.Has(vocabulary.Fingerprint) && !kind.Has(vocabulary.Host|vocabulary.Address)
 	switch {
-	case !isPage && (kind.Has(vocabulary.Fingerprint) && !kind.Has(vocabulary.Host|vocabulary.Address) ||
-		kind.Has(vocabulary.LocalName|vocabulary.OtherKind) && !kind.Has(named)):
-		r.found = append(r.found[:0], scan.Candidate{Value: record.Refused(cell, "has a type for which the service has no key", record.OtherKind)})
+	case !isPage && (isFingerprint || kind.Has(vocabulary.LocalName|vocabulary.OtherKind) && !kind.Has(named) && !isFile):
+		r.found = append(r.found[:0], scan.Candidate{Value: field.Other(cell)})
 	case kind.Has(vocabulary.Note) && !first.IsKey() && len(r.found) == 1:
 		r.found = nil // a remark in the place of a value
 	case len(r.found) == 1 && kind.IsType() && !kind.Has(vocabulary.Threat|vocabulary.LocalName|vocabulary.OtherKind):
@@ -122,6 +137,11 @@ func (r *Reader) readTypedCell(types *column, cell, typeName string) {
 		isOfFile := r.found[i].Key.Type == indicator.Malware && !strings.HasSuffix(strings.ToLower(typeName), "hash")
 		r.found[i].Facts |= record.UnknownType.If(isUnknown && !isOfFile) | record.Aside.If(kind.Has(vocabulary.Note) && !kind.Has(named))
 	}
+}
+
+// isHeading reports whether a row has only words in its first cell, as one has that starts a part of a table.
+func (l *layout) isHeading(row Row) bool {
+	return len(l.columns) > 1 && row.filled() == 1 && onlyWords.MatchString(row.cell(0)) && !holdsValue(row.cell(0))
 }
 
 // isLine reports whether a row is rather a line of a list, such as a heading or a lone value among the rows.

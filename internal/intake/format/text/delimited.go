@@ -44,7 +44,7 @@ func isAlignedWithTabs(at cursor) bool {
 // Next passes blank lines.
 func (d *delimited) Next() (table.Row, bool) { return d.read(true) }
 
-// read with whole false is for telling the separator: it keeps to that one, and passes the comments that are no rows.
+// read with whole false is for telling the separator: it passes the comments that are no rows.
 func (d *delimited) read(whole bool) (table.Row, bool) {
 	for !d.at.done() {
 		line, next := d.at.cut()
@@ -57,9 +57,6 @@ func (d *delimited) read(whole bool) (table.Row, bool) {
 				return row, true
 			}
 		default:
-			if whole && strings.IndexByte(line, d.separator) < 0 {
-				d.switchSeparator(line)
-			}
 			var row table.Row
 			row, d.at = d.record(d.at)
 			return row, true
@@ -75,22 +72,11 @@ func (d *delimited) commentedRow(line string) table.Row {
 	return row
 }
 
-// switchSeparator follows a header with another separator, as when several exports are joined.
-func (d *delimited) switchSeparator(line string) {
-	for _, each := range []byte(separators) {
-		if strings.IndexByte(line, each) > 0 && table.NamesValueColumn(strings.Split(line, string(each))) &&
-			strings.IndexByte(d.at.next().line(), each) >= 0 {
-			d.separator = each
-		}
-	}
-}
-
 // record reads the record that starts at a cursor, which may span lines, and returns the cursor after it.
 func (d *delimited) record(at cursor) (table.Row, cursor) {
 	line, next := at.cut()
 	row := table.Row{Line: at.number, Text: line}
-	aligned := d.aligned && d.separator == '\t' // A later header may have switched it.
-	if aligned {
+	if d.aligned {
 		row.Cells = tabRun.Split(line, -1)
 	} else if strings.Contains(line, `"`) {
 		if cells, size := d.quotedCells(at.rest, false); cells != nil {
@@ -104,7 +90,7 @@ func (d *delimited) record(at cursor) (table.Row, cursor) {
 		row.Cells = strings.Split(line, string(d.separator))
 	}
 	for i, cell := range row.Cells {
-		if row.Cells[i] = indicator.Trim(cell); row.BadQuotes || aligned {
+		if row.Cells[i] = indicator.Trim(cell); row.BadQuotes || d.aligned {
 			row.Cells[i], _ = unquote(row.Cells[i])
 		}
 	}

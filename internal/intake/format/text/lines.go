@@ -88,8 +88,11 @@ func markingAt(at cursor) tlp.Level {
 		return tlp.Unmarked
 	}
 	marking := scan.Marking(indicator.Trim(line))
+	below := strings.TrimLeft(next.rest[:min(len(next.rest), 80)], "#;!/*> \t\n")
 	if wrappedLabel.MatchString(line) {
-		marking = max(marking, tlp.Scan("TLP "+strings.TrimLeft(next.rest[:min(len(next.rest), 80)], "#;!/*> \t\n")))
+		marking = max(marking, tlp.Scan("TLP "+below))
+	} else if marking == tlp.Amber && strings.HasPrefix(strings.ToUpper(strings.TrimLeft(below, "+")), "STRICT") {
+		marking = tlp.AmberStrict
 	}
 	return marking
 }

@@ -18,6 +18,8 @@ var (
 	remarkStart  = regexp.MustCompile(`\s(;\s|//\s|!\s|<!--)`)
 	checksumLine = regexp.MustCompile(`^\\?([\da-fA-F]{32,}) [ *](\S.*)|^(?:MD5|SHA[\d-]+) ?\((.+)\) ?= ([\da-fA-F]{32,})$`)
 	yaraRule     = regexp.MustCompile(`^((private|global) )*rule \w+\s*(:[\w ]+)?\{?$`)
+	ruleEnd      = regexp.MustCompile(`^\s*(condition:.*)?\}\s*$`)
+	commentEnd   = regexp.MustCompile(`\*/|-->`)
 )
 
 // list reads one entry a line, among headings, comments and the lines of a few tools' formats.
@@ -45,7 +47,9 @@ func (l *list) read(at cursor) (err error) {
 			l.Format, err = "asciidoc", l.Read(rows, table.Sheet{})
 			next = rows.at
 		case strings.Contains(line, "rule ") && yaraRule.MatchString(strings.TrimSpace(line)):
-			next = l.readRule(at)
+			next = l.readBlock(at, ruleEnd)
+		case line == "/*" || line == "<!--":
+			next = l.readBlock(at, commentEnd)
 		default:
 			l.readLine(at.number, line)
 		}
@@ -83,7 +87,7 @@ func (l *list) readLine(number int, written string) {
 		}
 	}
 	isColumnName := len(bare) < shortestHash && !strings.Contains(bare, ".") && table.NamesValueColumn([]string{bare})
-	// One name or CVE id above a line such as "Indicators" is what the list is about, or may as well be.
+	// One name or CVE id above a line such as "Indicators" is the list's title.
 	if isColumnName && len(l.Records) == 1 && (l.Records[0].Kind() == "cve" || l.Records[0].Kind() == "domain") {
 		l.Records[0].Facts |= record.InTitle
 	}
@@ -126,16 +130,16 @@ func (l *list) readChecksum(number int, line, comment string) bool {
 	return true
 }
 
-// readRule passes a YARA rule, whose strings are often harmless names, and returns the cursor after it.
-func (l *list) readRule(at cursor) cursor {
+// readBlock reads a comment of several lines, or a YARA rule, whose strings are often harmless names. It returns the cursor after it.
+func (l *list) readBlock(at cursor, end *regexp.Regexp) cursor {
 	for l.HasContent = true; !at.done(); at = at.next() {
 		l.TLP = max(l.TLP, markingAt(at))
 		for _, each := range scan.Line(nil, indicator.Trim(at.line()), false) {
-			if each.Facts |= record.InRule | record.InSentence; each.IsKey() {
+			if each.Facts |= record.Aside | record.InSentence; each.IsKey() {
 				l.Add(at.number, each, record.Context{})
 			}
 		}
-		if strings.TrimSpace(at.line()) == "}" {
+		if end.MatchString(at.line()) {
 			return at.next()
 		}
 	}

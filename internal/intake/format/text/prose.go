@@ -22,17 +22,23 @@ var (
 	scriptStarts = regexp.MustCompile(`([a-zA-Z\d])` + eastAsianLetter)
 	scriptEnds   = regexp.MustCompile(eastAsianLetter + `([a-zA-Z\d])`)
 
-	webPageStart = regexp.MustCompile(`(?i)^\s*(<\?xml[^>]*>\s*)?<(!doctype html|html|head|body|table)\b`)
-	inlineTag    = regexp.MustCompile(`^(a|b|i|u|em|strong|span|font|code|tt|wbr|mark|small|td|th|s|del|strike)$`)
+	webPageStart  = regexp.MustCompile(`(?i)^\s*(<\?xml[^>]*>\s*)?<(!doctype html|html|head|body|table)\b`)
+	fragmentStart = regexp.MustCompile(`(?i)^\s*<(!--|(div|p|h\d|[uo]l|li|t[rd]|tbody|span|section|article|main|meta|pre)[\s>])`)
+	inlineTag     = regexp.MustCompile(`^(a|b|i|u|em|strong|span|font|code|tt|wbr|mark|small|td|th|s|del|strike)$`)
 )
 
 // IsWebPage reports whether text starts as HTML does.
 func IsWebPage(text []byte) bool { return webPageStart.Match(text) }
 
+// isFragment reports whether text is a piece of a web page. Markdown may start with a tag too, but rarely ends with one as well.
+func isFragment(text string) bool {
+	return fragmentStart.MatchString(text) && strings.HasSuffix(strings.TrimSpace(text), ">")
+}
+
 // ParseProse reads running text, or a web page. Its first line has this number in its file.
 func ParseProse(text []byte, isHTML bool, firstLine int) *record.Document {
 	r := &outline.Reader{Document: &record.Document{Format: "text"}, Prose: true}
-	if start := (cursor{textcode.UnixLines(string(text)), firstLine}); isHTML || IsWebPage(text) {
+	if start := (cursor{textcode.UnixLines(string(text)), firstLine}); isHTML || IsWebPage(text) || isFragment(start.rest) {
 		readWebPage(r, start)
 	} else {
 		readText(r, start)
@@ -57,26 +63,40 @@ func readText(r *outline.Reader, at cursor) {
 func readWebPage(r *outline.Reader, page cursor) {
 	var block strings.Builder
 	line, blockLine, hidden := page.number, page.number, false
+	// A block ends only when more text follows in the same cell, so that a row whose cells hold paragraphs stays one line.
+	ended := false
 	flush := func() {
 		if text := block.String(); strings.TrimSpace(text) != "" {
 			readText(r, cursor{text, blockLine})
 		}
 		block.Reset()
-		blockLine = line
 	}
 	defer flush()
 	for tokens := html.NewTokenizer(strings.NewReader(page.rest)); tokens.Next() != html.ErrorToken; {
 		lineEnds := strings.Count(string(tokens.Raw()), "\n")
 		token := tokens.Token()
+		write := func(text string) {
+			if ended && !strings.HasSuffix(block.String(), "\t") || block.Len() == 0 {
+				flush()
+				blockLine = line
+			}
+			block.WriteString(text)
+			ended = false
+		}
 		switch {
-		case token.Type == html.TextToken && !hidden:
-			block.WriteString(token.Data)
+		case token.Type == html.TextToken && !hidden && strings.TrimSpace(token.Data) != "":
+			write(token.Data)
+		case token.Type == html.TextToken && !hidden && !ended && !strings.HasSuffix(block.String(), "\t"):
+			write(token.Data) // the space between two words
+		case token.Data == "tr" || token.Data == "table":
+			flush()
 		case token.Type == html.CommentToken:
 			r.TLP = max(r.TLP, scan.Marking(token.Data))
 		case token.Data == "td" || token.Data == "th":
-			block.WriteByte('\t')
+			ended = false
+			write("\t")
 		case token.Data == "s" || token.Data == "del" || token.Data == "strike":
-			block.WriteString("~~")
+			write("~~")
 		}
 		for _, attribute := range token.Attr {
 			if attribute.Key != "href" {
@@ -88,8 +108,7 @@ func readWebPage(r *outline.Reader, page cursor) {
 			}
 		}
 		if line += lineEnds; token.Type != html.TextToken && !inlineTag.MatchString(token.Data) {
-			hidden = token.Type == html.StartTagToken && (token.Data == "script" || token.Data == "style")
-			flush()
+			hidden, ended = token.Type == html.StartTagToken && (token.Data == "script" || token.Data == "style"), true
 		}
 	}
 }

@@ -51,7 +51,7 @@ func hasListSigns(text string, separator byte) bool {
 	text = "\n" + text
 	for _, sign := range map[byte][]string{
 		';': {" ;", "\n;"}, '|': {"\n||", "\n@@"}, ',': {"\n!", "\n;", "\n||"},
-		'\t': {"\n0.0.0.0\t", "\n127.0.0.1\t", "\n;", "\t# ", "\t; "},
+		'\t': {"\n0.0.0.0\t", "\n127.0.0.1\t", "\n;", "\t# ", "\t; ", "\tCNAME\t"},
 	}[separator] {
 		if strings.Contains(text, sign) {
 			return true
