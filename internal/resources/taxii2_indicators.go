@@ -11,7 +11,6 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
-	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
@@ -56,7 +55,7 @@ type publicationModel struct {
 const (
 	defaultTAXII2Root       = "/taxii2"
 	defaultMaxShrinkPercent = 50
-	// shrinkGuardFrom is the least number of objects of which a share is guarded.
+	// shrinkGuardFrom is the least number of objects, expired ones included, of which a share is guarded.
 	shrinkGuardFrom = 100
 )
 
@@ -99,7 +98,8 @@ func (r *taxii2Indicators) Schema(_ context.Context, _ resource.SchemaRequest, r
 			"with those that have expired since they were published."),
 		"held_back_counts": counts("Number of held-back values for each reason that occurs."),
 		"change_sha256": schema.StringAttribute{
-			Computed: true, MarkdownDescription: "Digest of the values as the last change was planned. It ties a saved plan to its files.",
+			Computed: true, Sensitive: true, // Guessing would find a marked address from its digest.
+			MarkdownDescription: "Digest of the values as the last change was planned. It ties a saved plan to its files.",
 		},
 		"ledger": schema.StringAttribute{
 			Computed: true, Sensitive: true,
@@ -121,7 +121,8 @@ func (r *taxii2Indicators) ValidateConfig(ctx context.Context, req resource.Vali
 	}
 }
 
-// Read changes only the ledger. The plan then finds in it what is to be sent again.
+// Read brings the ledger up to date, so that the plan finds in it what is to be sent again.
+// It also erases from the review what has been marked since, which a plan could not do without printing it.
 func (r *taxii2Indicators) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
 	var state publicationModel
 	resp.Diagnostics.Append(req.State.Get(ctx, &state)...)
@@ -130,9 +131,19 @@ func (r *taxii2Indicators) Read(ctx context.Context, req resource.ReadRequest, r
 		return
 	}
 	changed, err := r.collection(&state).Reconcile(ctx, ledger)
-	if !state.readFailed(&resp.Diagnostics, err) && changed {
-		resp.Diagnostics.Append(resp.State.SetAttribute(ctx, path.Root("ledger"), ledger.String())...)
+	if state.readFailed(&resp.Diagnostics, err) {
+		return
 	}
+	if changed {
+		state.Ledger = types.StringValue(ledger.String())
+	}
+	read := state.Read(r.knownGood, r.client.Now(), new(diag.Diagnostics)) // The plan reports a file that cannot be read.
+	state.Review = reading.HistoryOf(state.Review).Erase(read.Policy, read.Files).Value()
+	resp.Diagnostics.Append(resp.State.Set(ctx, state)...)
+
+	shared := r.run.publications.lock(state.owner())
+	defer shared.Unlock()
+	shared.refreshed = ledger
 }
 
 func (r *taxii2Indicators) serverKnown() bool {

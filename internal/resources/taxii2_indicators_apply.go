@@ -79,7 +79,7 @@ func (r *taxii2Indicators) apply(
 		return last
 	}
 	change := ledger.Compare(publish.Want(read.Batch), read.ValidAt())
-	if m.checkLimits(read, change, diags); diags.HasError() {
+	if m.checkLimits(read, ledger, change, r.client.Now(), diags); diags.HasError() {
 		return last
 	}
 	if m.sendFailed(diags, collection.Send(ctx, ledger, change, hiddenIn(read))) {
@@ -103,10 +103,7 @@ func (r *taxii2Indicators) Delete(ctx context.Context, req resource.DeleteReques
 	shared := r.run.publications.lock(state.owner())
 	defer shared.Unlock()
 	if successor == state.owner() && !shared.created {
-		// From here until Create the ledger is only in memory, so what would fail the plan between them must fail now.
-		if r.checkWritable(ctx, &state, diags) {
-			shared.ledger = ledger
-		}
+		shared.ledger = ledger
 		return
 	}
 
@@ -131,9 +128,10 @@ type publications struct{ byOwner sync.Map }
 
 type publication struct {
 	sync.Mutex
-	planned *reading.Arguments
-	ledger  *publish.Ledger // the one that Delete handed over, and then Create's
-	created bool
+	planned   *reading.Arguments
+	refreshed *publish.Ledger // Read's, for the plan of a replacement, which Terraform gives no prior state
+	ledger    *publish.Ledger // the one that Delete handed over, and then Create's
+	created   bool
 }
 
 func (p *publications) lock(owner string) *publication {
@@ -141,6 +139,13 @@ func (p *publications) lock(owner string) *publication {
 	shared, _ := stored.(*publication)
 	shared.Lock()
 	return shared
+}
+
+// ledgers returns the ledger that a refresh found, if any, and whether Delete has handed one over.
+func (p *publications) ledgers(owner string) (refreshed *publish.Ledger, handedOver bool) {
+	shared := p.lock(owner)
+	defer shared.Unlock()
+	return shared.refreshed, shared.ledger != nil && !shared.created
 }
 
 // claim reports whether no other resource was planned for the owner. One resource may be planned twice, with the same arguments.

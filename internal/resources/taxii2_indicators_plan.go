@@ -33,7 +33,8 @@ func (r *taxii2Indicators) ModifyPlan(ctx context.Context, req resource.ModifyPl
 	if diags.HasError() {
 		return
 	}
-	if !req.State.Raw.IsNull() && plan.owner() != prior.owner() { // destroy or replace
+	// An owner that is unknown is taken to stay. If it does not, Terraform stops the apply, and the next plan shows the replacement.
+	if !req.State.Raw.IsNull() && plan.owner() != "" && plan.owner() != prior.owner() { // destroy or replace
 		if ledger.Len() > 0 {
 			diags.AddWarning("All objects of "+prior.owner()+" will be revoked", fmt.Sprintf("That is %s, and it is final. "+
 				"To leave them published, forget the resource with `terraform state rm` instead.", review.Count(ledger.Len(), "object")))
@@ -62,21 +63,31 @@ func (r *taxii2Indicators) ModifyPlan(ctx context.Context, req resource.ModifyPl
 	if creates && !read.Incomplete {
 		successorEntry.save(ctx, resp.Private, plan.owner(), diags)
 	}
+	refreshed, handedOver := r.run.publications.ledgers(plan.owner())
+	if handedOver {
+		return // A refusal here would lose the ledger. Create makes the same checks, and saves it.
+	}
 
 	if plan.checkTLP(read, diags); diags.HasError() || !plan.Ledger.IsUnknown() {
+		reading.AdviseOnDestroy(req.State, *diags)
 		return
 	}
-	if plan.owner() != "" && r.serverKnown() && r.checkWritable(ctx, &plan, diags) && creates && !read.Incomplete {
-		_, err := r.collection(&plan).Reconcile(ctx, ledger) // A refresh has done so for a resource that exists.
-		plan.readFailed(diags, err)
-	}
-	if diags.HasError() || read.Incomplete {
+	writable := plan.owner() != "" && r.serverKnown() && r.checkWritable(ctx, &plan, diags)
+	switch {
+	case diags.HasError() || read.Incomplete:
 		return
+	case creates && refreshed != nil:
+		ledger = refreshed
+	case creates && writable:
+		if _, err := r.collection(&plan).Reconcile(ctx, ledger); plan.readFailed(diags, err) {
+			return
+		}
 	}
 	change := ledger.Compare(publish.Want(read.Batch), read.ValidAt())
-	if plan.checkLimits(read, change, diags); creates && len(change.Revoked) > 0 {
+	plan.checkLimits(read, ledger, change, r.client.Now(), diags)
+	if reading.AdviseOnDestroy(req.State, *diags); creates && len(change.Revoked) > 0 {
 		diags.AddWarning("Earlier objects of "+plan.owner()+" will be revoked", revokedSection(change, read, plan.Limit())+
-			"\nThe collection has them, and the files do not. If another configuration publishes them, choose another producer.")
+			"\nThey were published, and the files do not. If another configuration publishes them, choose another producer.")
 	}
 	for _, in := range read.Inputs {
 		in.WarnOfConcerns()
@@ -93,9 +104,14 @@ func (r *taxii2Indicators) checkWritable(ctx context.Context, m *publicationMode
 	return err == nil && access.CanWrite
 }
 
+func (m *publicationModel) ceiling() tlp.Level {
+	level, _ := intake.ParseTLP(cmp.Or(m.MaxTLP.ValueString(), tlp.Clear.String()))
+	return level
+}
+
 // checkTLP checks the values that are known so far. Apply plans again, and then checks all.
 func (m *publicationModel) checkTLP(read *reading.Result, diags *diag.Diagnostics) {
-	ceiling, _ := intake.ParseTLP(cmp.Or(m.MaxTLP.ValueString(), tlp.Clear.String()))
+	ceiling := m.ceiling()
 	if !read.TLP.Above(ceiling) || read.Provisional || m.MaxTLP.IsUnknown() || m.AssumeTLP.IsUnknown() {
 		return
 	}
@@ -119,17 +135,26 @@ func (m *publicationModel) checkTLP(read *reading.Result, diags *diag.Diagnostic
 	}
 }
 
-func (m *publicationModel) checkLimits(read *reading.Result, change *publish.Change, diags *diag.Diagnostics) {
+func (m *publicationModel) checkLimits(
+	read *reading.Result, ledger *publish.Ledger, change *publish.Change, now time.Time, diags *diag.Diagnostics,
+) {
 	m.CheckNewKeys(read, publish.Keys(change.New), diags)
+	if highest := change.Discloses(); highest.Above(m.ceiling()) && !m.MaxTLP.IsUnknown() {
+		diags.AddAttributeError(path.Root("max_tlp"), "Marking above max_tlp", fmt.Sprintf(
+			"This would send earlier values marked TLP:%s, if only to revoke them, and this server is not known to have them. "+
+				"Nothing was sent. If its readers may have them, set max_tlp = %[1]q for this run. "+
+				"If taxii2_url now names another server, destroy the resource on the old one first.", highest))
+	}
 	allowed := defaultMaxShrinkPercent
 	if !m.MaxShrinkPercent.IsNull() {
 		allowed = int(m.MaxShrinkPercent.ValueInt64())
 	}
-	if revoked, of := change.Shrink(); of >= shrinkGuardFrom && revoked*100 > allowed*of && !m.MaxShrinkPercent.IsUnknown() {
+	revoked, of := ledger.Shrink(change, now)
+	if ledger.Len() >= shrinkGuardFrom && revoked*100 > allowed*of && !m.MaxShrinkPercent.IsUnknown() {
 		diags.AddAttributeError(path.Root("max_shrink_percent"), "Too many revocations", fmt.Sprintf(
-			"This would revoke %d of the %d objects of %s, and max_shrink_percent is %d. Nothing was sent. A revocation is final, "+
-				"so check that no file is cut off or missing. If all are meant, set max_shrink_percent = %d for this run. "+
-				"To destroy the resource without its files, add -refresh=false.", revoked, of, m.owner(), allowed, (revoked*100+of-1)/of))
+			"This would revoke %d of the %d objects in force, and max_shrink_percent is %d. Nothing was sent. A revocation is final, "+
+				"so check that no file is cut off or missing. If all are meant, set max_shrink_percent = %d for this run.",
+			revoked, of, allowed, (revoked*100+of-1)/of))
 	}
 }
 

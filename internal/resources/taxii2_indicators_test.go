@@ -104,9 +104,10 @@ func TestAccTAXII2WholeLife(t *testing.T) {
 		p.Plan().Succeeds()
 		p.Run("plan", "-json", "-refresh-only").Succeeds().Hides("resource_drift")
 
-		p.Write("intel.csv", header+"evil.example,Payload host,80,2099-01-01T00:00:00Z\n10.0.0.1,Victim,,\n")
+		p.Write("intel.csv", header+"evil.example,Payload host,30,\n10.0.0.1,Victim,,\n")
 		p.Write("false-positives.txt", "192.0.2.1\n")
-		p.applyShowing("Revoked, which is final: 1 key 192.0.2.1", "New versions in intel.csv", "Payload host", "benign").Hides("10.0.0.1")
+		p.applyShowing("Revoked, which is final: 1 key 192.0.2.1", "New versions in intel.csv",
+			"Payload host (description changed, confidence 80 -> 30, expiry 2099-01-01T00:00:00.000Z -> none)", "benign").Hides("10.0.0.1")
 		if p.expect(2, "evil.example"); p.service.Count(http.MethodPost, "/objects/") != 1 {
 			p.t.Error("the change took more than one request")
 		}
@@ -156,7 +157,7 @@ func TestAccTAXII2ReplacementRevokesOnlyWhatHasNoSuccessor(t *testing.T) {
 		p.Apply("-replace", publicationAddress).Succeeds()
 		p.expect(1, "a.example")
 
-		// A replacement that fails in Delete must not make the destroy after it hand over too.
+		// A replacement that fails must keep the ledger, and not make the destroy after it hand over too.
 		p.Run("taint", publicationAddress).Succeeds()
 		p.Plan("-out", "saved").Exits(2)
 		p.service.FailAll(http.MethodGet, "/", sandbox.Fault{Status: http.StatusBadGateway})

@@ -124,6 +124,9 @@ func (p *page) writeKeys(keys []numbered) {
 		case underHeadings && startsGroup(i):
 			p.line(1, "under "+cmp.Or(heading, "no heading"))
 		}
+		if p.NewNote != nil {
+			words = strings.TrimSpace(words + "  " + p.NewNote(each.Key))
+		}
 		p.line(valueDepth, fmt.Sprintf("%-*s  %s  %s", width, place(each.Record), Value(each.Record), words))
 	}
 }

@@ -25,8 +25,9 @@ type Change struct {
 
 	// HidesAll hides every value, whatever its marking.
 	HidesAll bool
-	// NewTitle, if set, replaces "New in".
+	// NewTitle replaces "New in", and NewNote adds words to a new key's line. Both are optional.
 	NewTitle string
+	NewNote  func(indicator.Key) string
 	// HeldTitle replaces "Held back in", and HeldNote adds words to a held-back value's line. Both are optional.
 	HeldTitle string
 	HeldNote  func(intake.Held) string

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"terraform-provider-threatintel/internal/indicator"
+	"terraform-provider-threatintel/internal/indicator/tlp"
 )
 
 // Change is what must be sent to bring a collection from a ledger to what is wanted.
@@ -21,9 +22,10 @@ type Change struct {
 	Published []Content
 
 	steps []step // the revocations first
-	valid int    // objects in the ledger that have not expired
-	lost  int    // those of them that are revoked
 }
+
+// Edit is a new version of a value.
+type Edit struct{ Before, After Content }
 
 // step is one object to send. It has no old version if it is new.
 type step struct {
@@ -51,11 +53,6 @@ func (l *Ledger) Compare(wanted Wanted, at time.Time) *Change {
 		if stays && lapsed {
 			change.Published = append(change.Published, v.Content)
 		}
-		if !v.hasExpired(now) {
-			if change.valid++; !stays {
-				change.lost++
-			}
-		}
 	}
 	change.Published = append(change.Published, wanted.values...)
 	slices.SortFunc(change.Published, compareContents)
@@ -81,8 +78,43 @@ func (l *Ledger) Compare(wanted Wanted, at time.Time) *Change {
 // Len is the number of objects to send.
 func (c *Change) Len() int { return len(c.steps) }
 
-// Shrink says how many objects are revoked, and out of how many. Those that have expired count in neither.
-func (c *Change) Shrink() (revoked, of int) { return c.lost, c.valid }
+// Shrink says how many objects in force the change revokes, and out of how many.
+// One that has expired, or whose revocation an earlier run began, counts in neither.
+func (l *Ledger) Shrink(change *Change, now time.Time) (revoked, of int) {
+	inForce := func(v *version) bool { return !v.Revoked && !v.hasExpired(millis(now.UnixMilli())) }
+	for _, v := range l.versions {
+		if inForce(v) {
+			of++
+		}
+	}
+	for _, s := range change.steps {
+		if s.revokes && inForce(s.old) {
+			revoked++
+		}
+	}
+	return revoked, of
+}
+
+// Discloses is the highest marking of the earlier values that are sent, if only to revoke them, to a server that may never have had them.
+func (c *Change) Discloses() (highest tlp.Level) {
+	for _, s := range c.steps {
+		if s.old != nil && s.old.Unproven && !s.old.Revoked {
+			highest = max(highest, s.content.TLP)
+		}
+	}
+	return highest
+}
+
+// Edits gives what each updated value said before, and says afterwards.
+func (c *Change) Edits() map[indicator.Key]Edit {
+	edits := make(map[indicator.Key]Edit, len(c.Updated))
+	for _, s := range c.steps {
+		if s.old != nil && s.old.Content != s.content {
+			edits[s.content.Key] = Edit{s.old.Content, s.content}
+		}
+	}
+	return edits
+}
 
 // Digest stands for all that is published afterwards.
 func (c *Change) Digest() string {

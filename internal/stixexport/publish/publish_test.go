@@ -13,6 +13,7 @@ import (
 
 	"terraform-provider-threatintel/internal/indicator"
 	"terraform-provider-threatintel/internal/indicator/tlp"
+	"terraform-provider-threatintel/internal/intake"
 	"terraform-provider-threatintel/internal/testsupport/sandbox"
 )
 
@@ -232,4 +233,37 @@ func TestAnotherServerIsSentEverything(t *testing.T) {
 	m.publish(wanted)
 	m.Server = newTeam(t, m.collection, sandbox.SharingQuirks{}).Server
 	m.publish(wanted)
+}
+
+func TestOnlyObjectsInForceCountAsShrinking(t *testing.T) {
+	m, values := newTeam(t, sandbox.TAXII2Inbox, sandbox.SharingQuirks{}), addresses(4)
+	values[0].ValidUntil = millis(m.now.Add(time.Hour).UnixMilli())
+	m.publish(wanting(values...))
+	m.behave(sandbox.SharingQuirks{FailsAfterStoring: true})
+	_, _ = m.run(wanting(values[:3]...))
+
+	l, err := ParseLedger(m.ledger)
+	must(t, err)
+	if revoked, of := l.Shrink(l.Compare(wanting(values[1]), m.now), m.now.Add(2*time.Hour)); revoked != 1 || of != 2 {
+		t.Errorf("%d of %d are revoked, want 1 of 2", revoked, of)
+	}
+}
+
+func TestACVEIsNotSentAgainForAnExpiryThatSTIXCannotHold(t *testing.T) {
+	m := newTeam(t, sandbox.TAXII2Shared, sandbox.SharingQuirks{})
+	ending := func(day string) Wanted {
+		policy := intake.Policy{ValidAt: m.now}
+		file, err := policy.Read(intake.Source{Name: "a.csv", Data: []byte("indicator,valid_until\nCVE-2021-44228," + day + "\n")})
+		must(t, err)
+		batch, err := policy.Combine(file)
+		must(t, err)
+		return Want(batch)
+	}
+	m.publish(ending("2099-01-01"))
+	for _, day := range []string{"2099-01-01", "2020-01-01"} {
+		m.ledger = NewLedger().String()
+		if change := m.publish(ending(day)); change.Len() > 0 {
+			t.Errorf("an end of %s gives %+v", day, change)
+		}
+	}
 }

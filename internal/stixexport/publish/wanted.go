@@ -26,7 +26,7 @@ func Want(batch *intake.Batch) Wanted {
 		if each.Rated {
 			content.Rated, content.Confidence = true, int(each.Confidence)
 		}
-		if !each.ValidUntil.IsZero() {
+		if !each.ValidUntil.IsZero() && each.Key.Type != indicator.Vulnerability { // STIX gives a vulnerability no end.
 			content.ValidUntil = millis(each.ValidUntil.UnixMilli())
 		}
 		wanted.values = append(wanted.values, content)
@@ -46,8 +46,9 @@ func (w Wanted) has(c Content) bool {
 }
 
 // lapsed reports whether a published value is left out only because the end that it was published with has come.
+// A CVE is published with none, so any end leaves it as it is.
 func (w Wanted) lapsed(published Content, now millis) bool {
-	return w.expired[published.Key] && published.hasExpired(now)
+	return w.expired[published.Key] && (published.hasExpired(now) || published.Type == indicator.Vulnerability)
 }
 
 func compareContents(a, b Content) int { return indicator.Compare(a.Key, b.Key) }
