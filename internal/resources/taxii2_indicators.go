@@ -137,7 +137,7 @@ func (r *taxii2Indicators) Read(ctx context.Context, req resource.ReadRequest, r
 	if changed {
 		state.Ledger = types.StringValue(ledger.String())
 	}
-	read := state.Read(r.knownGood, r.client.Now(), new(diag.Diagnostics)) // The plan reports a file that cannot be read.
+	read := state.Read(r.knownGood, new(diag.Diagnostics)) // The plan reports a file that cannot be read.
 	state.Review = reading.HistoryOf(state.Review).Erase(read.Policy, read.Files).Value()
 	resp.Diagnostics.Append(resp.State.Set(ctx, state)...)
 

@@ -2,7 +2,6 @@ package resources
 
 import (
 	"context"
-	"sync"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
@@ -12,9 +11,6 @@ import (
 	"terraform-provider-threatintel/internal/resources/reading"
 	"terraform-provider-threatintel/internal/stixexport/publish"
 )
-
-// successorEntry is set in the plan of a new resource, to its owner. In a replacement, Terraform gives that plan's private state to Delete.
-const successorEntry privateEntry[string] = "successor"
 
 // Create saves the ledger even if it fails. Terraform then taints the resource, and Delete hands the ledger to the replacement.
 func (r *taxii2Indicators) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
@@ -28,10 +24,13 @@ func (r *taxii2Indicators) Create(ctx context.Context, req resource.CreateReques
 		refuseSecondOwner(plan.owner(), &resp.Diagnostics)
 		return
 	}
-	if shared.created = true; shared.ledger == nil {
+	read := plan.Read(r.knownGood, &resp.Diagnostics)
+	if shared.created = true; shared.successor == nil {
 		shared.ledger = publish.NewLedger()
+	} else if !resp.Diagnostics.HasError() {
+		shared.successor.checkFiles(read, &resp.Diagnostics)
 	}
-	last := r.apply(ctx, &plan, shared.ledger, lastChange{}, &resp.Diagnostics)
+	last := r.apply(ctx, &plan, read, shared.ledger, lastChange{}, &resp.Diagnostics)
 	if resp.Diagnostics.HasError() {
 		plan.Review = reading.History{}.Value() // The next plan would hide an entry that the state already has.
 	}
@@ -52,7 +51,7 @@ func (r *taxii2Indicators) Update(ctx context.Context, req resource.UpdateReques
 		if diags.HasError() {
 			return
 		}
-		if last = r.apply(ctx, &plan, ledger, last, diags); diags.HasError() {
+		if last = r.apply(ctx, &plan, plan.Read(r.knownGood, diags), ledger, last, diags); diags.HasError() {
 			prior.Ledger = plan.Ledger
 			plan = prior
 		} else {
@@ -62,14 +61,13 @@ func (r *taxii2Indicators) Update(ctx context.Context, req resource.UpdateReques
 	diags.Append(resp.State.Set(ctx, plan)...)
 }
 
-// apply sends the change, and leaves no result unknown. Terraform has just planned again, which ties the files to the saved plan.
+// apply sends the change, and leaves no result unknown. After an earlier error it sends nothing.
 func (r *taxii2Indicators) apply(
-	ctx context.Context, m *publicationModel, ledger *publish.Ledger, last lastChange, diags *diag.Diagnostics,
+	ctx context.Context, m *publicationModel, read *reading.Result, ledger *publish.Ledger, last lastChange, diags *diag.Diagnostics,
 ) lastChange {
 	m.KeyCounts, m.HeldBackCounts = countsValue(nil), countsValue(nil)
 	defer func() { m.Ledger = types.StringValue(ledger.String()) }()
 
-	read := m.Read(r.knownGood, diags)
 	if m.checkTLP(read, diags); diags.HasError() {
 		return last
 	}
@@ -95,15 +93,15 @@ func (r *taxii2Indicators) Delete(ctx context.Context, req resource.DeleteReques
 	diags := &resp.Diagnostics
 	var state publicationModel
 	diags.Append(req.State.Get(ctx, &state)...)
-	ledger, successor := state.openLedger(diags), successorEntry.load(ctx, req.Private, diags)
+	ledger, next := state.openLedger(diags), successorEntry.load(ctx, req.Private, diags)
 	successorEntry.clear(ctx, resp.Private, diags) // After an error it would be saved, and mislead a later destroy.
 	if diags.HasError() {
 		return
 	}
 	shared := r.run.publications.lock(state.owner())
 	defer shared.Unlock()
-	if successor == state.owner() && !shared.created {
-		shared.ledger = ledger
+	if next.Owner == state.owner() && !shared.created {
+		shared.ledger, shared.successor = ledger, &next
 		return
 	}
 
@@ -121,39 +119,4 @@ func (r *taxii2Indicators) Delete(ctx context.Context, req resource.DeleteReques
 		state.Ledger = types.StringValue(ledger.String())
 		diags.Append(resp.State.Set(ctx, state)...)
 	}
-}
-
-// publications is what a run knows of each owner.
-type publications struct{ byOwner sync.Map }
-
-type publication struct {
-	sync.Mutex
-	planned   *reading.Arguments
-	refreshed *publish.Ledger // Read's, for the plan of a replacement, which Terraform gives no prior state
-	ledger    *publish.Ledger // the one that Delete handed over, and then Create's
-	created   bool
-}
-
-func (p *publications) lock(owner string) *publication {
-	stored, _ := p.byOwner.LoadOrStore(owner, &publication{})
-	shared, _ := stored.(*publication)
-	shared.Lock()
-	return shared
-}
-
-// ledgers returns the ledger that a refresh found, if any, and whether Delete has handed one over.
-func (p *publications) ledgers(owner string) (refreshed *publish.Ledger, handedOver bool) {
-	shared := p.lock(owner)
-	defer shared.Unlock()
-	return shared.refreshed, shared.ledger != nil && !shared.created
-}
-
-// claim reports whether no other resource was planned for the owner. One resource may be planned twice, with the same arguments.
-func (p *publications) claim(owner string, arguments reading.Arguments) bool {
-	shared := p.lock(owner)
-	defer shared.Unlock()
-	if shared.planned == nil {
-		shared.planned = &arguments
-	}
-	return owner == "" || shared.planned.Equal(arguments)
 }

@@ -84,3 +84,28 @@ func TestAccTAXII2ValueThatIsMarkedLaterStaysHidden(t *testing.T) {
 	p.list("open.example")
 	p.Plan().Fails("max_tlp =", "not known to have them").Hides(secret)
 }
+
+func TestAccTAXII2StalePlanOfAReplacementKeepsTheLedger(t *testing.T) {
+	p := newPublisher(t, sandbox.TAXII2Inbox)
+	p.list("a.example")
+	p.behave(sandbox.SharingQuirks{FailsAfterStoring: true})
+	p.Apply().Fails("500")
+	p.behave(sandbox.SharingQuirks{})
+	p.Plan("-out", "saved").Exits(2)
+	p.list("a.example", "b.example")
+	p.Apply("saved").Fails("differ from the plan")
+	p.expect(1, "a.example")
+	p.Apply().Succeeds()
+	p.expect(2, "a.example", "b.example")
+}
+
+func TestAccTAXII2AdoptsWhatHasExpired(t *testing.T) {
+	p := newPublisher(t, sandbox.TAXII2Shared, `valid_at = "2020-01-01"`)
+	p.Write("intel.csv", "indicator,valid_until\na.example,2021-01-01\nb.example,\n")
+	p.Apply().Succeeds()
+	p.Run("state", "rm", publicationAddress).Succeeds()
+	p.configure()
+	p.Apply().Succeeds()
+	p.expect(2, "a.example", "b.example")
+	p.Plan().Succeeds()
+}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
@@ -34,7 +35,8 @@ func (r *taxii2Indicators) ModifyPlan(ctx context.Context, req resource.ModifyPl
 		return
 	}
 	// An owner that is unknown is taken to stay. If it does not, Terraform stops the apply, and the next plan shows the replacement.
-	if !req.State.Raw.IsNull() && plan.owner() != "" && plan.owner() != prior.owner() { // destroy or replace
+	replaces := plan.owner() != "" && plan.owner() != prior.owner()
+	if !req.State.Raw.IsNull() && (req.Plan.Raw.IsNull() || replaces) {
 		if ledger.Len() > 0 {
 			diags.AddWarning("All objects of "+prior.owner()+" will be revoked", fmt.Sprintf("That is %s, and it is final. "+
 				"To leave them published, forget the resource with `terraform state rm` instead.", review.Count(ledger.Len(), "object")))
@@ -52,6 +54,13 @@ func (r *taxii2Indicators) ModifyPlan(ctx context.Context, req resource.ModifyPl
 		refuseSecondOwner(plan.owner(), diags)
 		return
 	}
+	refreshed, handedOver := r.run.publications.inherited(plan.owner())
+	if handedOver != nil {
+		// Delete has run, so any error or surprise here would lose the ledger. Create makes the checks, and saves it.
+		handedOver.restore(&plan)
+		diags.Append(resp.Plan.Set(ctx, plan)...)
+		return
+	}
 
 	read := plan.Read(r.knownGood, diags)
 	if diags.HasError() {
@@ -61,11 +70,7 @@ func (r *taxii2Indicators) ModifyPlan(ctx context.Context, req resource.ModifyPl
 	plan.setResults(&prior, read, ledger, last)
 	diags.Append(resp.Plan.Set(ctx, plan)...)
 	if creates && !read.Incomplete {
-		successorEntry.save(ctx, resp.Private, plan.owner(), diags)
-	}
-	refreshed, handedOver := r.run.publications.ledgers(plan.owner())
-	if handedOver {
-		return // A refusal here would lose the ledger. Create makes the same checks, and saves it.
+		successorEntry.save(ctx, resp.Private, successorOf(ctx, &plan, diags), diags)
 	}
 
 	if plan.checkTLP(read, diags); diags.HasError() || !plan.Ledger.IsUnknown() {
@@ -87,7 +92,7 @@ func (r *taxii2Indicators) ModifyPlan(ctx context.Context, req resource.ModifyPl
 	plan.checkLimits(read, ledger, change, r.client.Now(), diags)
 	if reading.AdviseOnDestroy(req.State, *diags); creates && len(change.Revoked) > 0 {
 		diags.AddWarning("Earlier objects of "+plan.owner()+" will be revoked", revokedSection(change, read, plan.Limit())+
-			"\nThey were published, and the files do not. If another configuration publishes them, choose another producer.")
+			"\nThey are published, and the files lack them. If another configuration publishes them, choose another producer.")
 	}
 	for _, in := range read.Inputs {
 		in.WarnOfConcerns()
@@ -183,7 +188,9 @@ func (m *publicationModel) setResults(prior *publicationModel, read *reading.Res
 		return
 	}
 	m.Review = history.Add(reviewOfPublication(change, read, newlyHeld, m.Limit())).Value()
-	if m.ChangeSHA256 = types.StringValue(change.Digest()); !read.MayExpire() {
+	// A value that has expired counts as published if Create turns out to adopt it.
+	mayAdoptExpired := prior.Ledger.IsNull() && intake.HeldCounts(held)[string(intake.Expired)] > 0
+	if m.ChangeSHA256 = types.StringValue(change.Digest()); !read.MayExpire() && !mayAdoptExpired {
 		m.setCounts(change, held)
 	}
 }
