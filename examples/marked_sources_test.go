@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"html"
 	"io"
+	"net/http"
 	"strings"
 	"testing"
 	"time"
@@ -107,6 +108,9 @@ func plant(t *testing.T, service *acctest.Service, w *acctest.Workspace) {
 		case strings.HasSuffix(r.Path, "/public/fulltext"):
 			return &sandbox.Fault{Body: `{"casefiles": [{"caseFileID": "a", "title": "Found", "tlpColor": {"tlpColorName": "TLP_RED"},
 				"contents": {"reports": [{"type": "URL", "title": "` + planted + `"}]}}]}`}
+		case strings.HasSuffix(r.Path, "/linkedcasefiles") && r.Method == http.MethodGet:
+			return &sandbox.Fault{Body: `{"linkedcasefiles": [{"caseFileID": "a", "tlpColor": {"tlpColorName": "TLP_RED"},
+				"contents": {"wiki": "` + wiki + `"}}]}`}
 		case strings.HasSuffix(r.Path, "/attachments/"+sandbox.AttachmentID):
 			return &sandbox.Fault{Body: `{"id": "` + sandbox.AttachmentID + `", "file": {"filename": "hosts.txt"}}`}
 		case strings.HasSuffix(r.Path, sandbox.AttachmentID+"/hosts.txt"):

@@ -84,10 +84,18 @@ func collectionLinks() datasource.DataSource {
 	}
 	return declare(source[result]{
 		name:        "collection_links",
-		description: "Lists the collections that a collection links to.",
-		arguments:   []declared{collectionIDArgument},
+		description: "Lists the collections that a collection links to." + markedContentsNote,
+		arguments:   []declared{collectionIDArgument, showTLPArgument},
 		fetch: func(ctx context.Context, r *read) (result, error) {
 			links, err := r.client.Links(ctx, collectionIDArgument.of(r))
+			links = slices.Clone(links) // Equal reads share theirs.
+			records := make([]client.Collection, len(links))
+			for i, link := range links {
+				records[i] = link.Collection
+			}
+			for i, record := range r.withoutMarkedValues(records...) {
+				links[i].Collection = record
+			}
 			return result{links}, explainNotFound(ctx, r, err, nil)
 		},
 	})

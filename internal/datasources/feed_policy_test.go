@@ -1,6 +1,7 @@
 package datasources_test
 
 import (
+	"encoding/base64"
 	"fmt"
 	"html"
 	"strings"
@@ -137,11 +138,15 @@ func TestAccAnAttachmentIsCoveredByItsOwnMarking(t *testing.T) {
 		"named":  {Filename: "TLP-AMBER hosts.bin", Content: []byte("\x00\xff192.0.2.77")},
 		"inside": {Filename: "hosts.xml", Content: []byte(markedPackage)},
 		"broken": {Filename: "cut.xml", Content: []byte(markedPackage[:len(markedPackage)-20])},
+		"mailed": {Filename: "note.eml", Content: []byte("From: a@example.org\nTo: b@example.org\nSubject: Hosts\nMIME-Version: 1.0\n" +
+			"Content-Type: text/plain\nContent-Transfer-Encoding: base64\n\n" +
+			base64.StdEncoding.EncodeToString([]byte("TLP:GREEN\n\nIt calls 192.0.2[.]77.\n")) + "\n")},
 	} {
 		config += fmt.Sprintf("data \"threatintel_collection_attachment\" %q {\n"+
 			"collection_id = %q\nattachment_id = %q\ndownload = true\n}\n",
 			name, sandbox.PrivateCollection, s.AddUpload(sandbox.PrivateCollection, upload))
 	}
 	s.Workspace(config).Plan().
-		Fails("attachment.named", `show_tlp = "AMBER"`).Fails("attachment.inside", `show_tlp = "RED"`).Fails("attachment.broken", "RED")
+		Fails("attachment.named", `show_tlp = "AMBER"`).Fails("attachment.inside", `show_tlp = "RED"`).Fails("attachment.broken", "RED").
+		Fails("attachment.mailed", `show_tlp = "GREEN"`)
 }

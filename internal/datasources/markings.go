@@ -59,7 +59,11 @@ func markingOf(name string, content []byte, assumed tlp.Level) tlp.Level {
 	if file, err := policy.Read(intake.Source{Name: name, Data: content}); err == nil {
 		return file.TLP
 	}
-	return markingInText(name, content, assumed)
+	level := markingInText(name, content, assumed)
+	if file, err := policy.Read(intake.Source{Name: name, Data: content, Prose: true}); err == nil { // such as an e-mail, or a zip of pages
+		level = max(level, file.TLP)
+	}
+	return level
 }
 
 // markingInText looks only at the letters, which is far quicker than reading a file.
