@@ -85,10 +85,15 @@ func TestIDsStayAsPublished(t *testing.T) {
 }
 
 func TestDifferentObjectsNeverShareAnID(t *testing.T) {
-	objects := map[string]string{}
+	objects, keys := map[string]string{}, allKeys(t)
+	for _, key := range allKeys(t) { // The same text may stand in two lists.
+		if asURL, err := indicator.ParseKey(indicator.URL, key.Value); err == nil {
+			keys = append(keys, asURL)
+		}
+	}
 	for level := tlp.Unmarked; level <= tlp.Red; level++ {
 		for _, later := range []time.Duration{0, time.Microsecond, time.Millisecond, 24 * time.Hour} {
-			text, err := stixexport.Of(allKeys(t), created.Add(later), level)
+			text, err := stixexport.Of(keys, created.Add(later), level)
 			var bundle struct{ Objects []json.RawMessage }
 			if err != nil || json.Unmarshal([]byte(text), &bundle) != nil {
 				t.Fatal(text, err)
