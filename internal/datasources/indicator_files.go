@@ -71,7 +71,7 @@ func indicatorFiles() datasource.DataSource {
 			if includeRecords.of(r) {
 				result.Records = make([]keyRecord, 0, len(batch.Keys))
 				for each := range batch.Records() {
-					result.Records = append(result.Records, keyRecordOf(each))
+					result.Records = append(result.Records, keyRecordOf(batch, each))
 				}
 			}
 			return result, nil
@@ -79,8 +79,8 @@ func indicatorFiles() datasource.DataSource {
 	})
 }
 
-func keyRecordOf(each record.Record) keyRecord {
-	description := each.Description()
+func keyRecordOf(batch *intake.Batch, each record.Record) keyRecord {
+	description := batch.Shown(each.Description())
 	return keyRecord{
 		Value: each.Key.Value, Type: string(each.Key.Type), Kind: each.Kind(), Source: each.Source, Line: int(each.Line),
 		TLP:         marking(each.TLP),

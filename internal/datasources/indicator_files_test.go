@@ -120,3 +120,22 @@ output "held"    { value = [for h in data.threatintel_indicator_files.all.held_b
 		"held": `["rated.csv:3 low_confidence weak.example.net","partner.txt:2 private (hidden: TLP:RED)"]`,
 	})
 }
+
+func TestAccRecordsKeepAZeroRatingAndNameNoMarkedValue(t *testing.T) {
+	t.Parallel()
+	w := acctest.NewWorkspace(t, `data "threatintel_indicator_files" "all" {
+  documents = {
+    a = "indicator,description,confidence,valid_until\n192.0.2.1,Moved on to 10.9.8.7,0,2999-01-01T02:00:00+02:00\n"
+    b = "# TLP:RED\n10.9.8.7\n"
+  }
+  include_records = true
+}
+data "threatintel_indicator_files" "none" {
+  sources         = []
+  include_records = true
+}
+output "some" { value = [for r in data.threatintel_indicator_files.all.records : [r.description, r.confidence, r.valid_until]] }
+output "none" { value = data.threatintel_indicator_files.none.records }`)
+	w.Apply().Succeeds()
+	w.ExpectOutputs(map[string]string{"some": `[[null,0,"2999-01-01T00:00:00Z"]]`, "none": `[]`})
+}

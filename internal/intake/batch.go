@@ -6,11 +6,13 @@ import (
 	"net/netip"
 	"slices"
 	"sort"
+	"strings"
 
 	"terraform-provider-threatintel/internal/indicator"
 	"terraform-provider-threatintel/internal/indicator/tlp"
 	"terraform-provider-threatintel/internal/intake/format/table"
 	"terraform-provider-threatintel/internal/intake/record"
+	"terraform-provider-threatintel/internal/intake/scan"
 	"terraform-provider-threatintel/internal/intake/vocabulary"
 )
 
@@ -137,6 +139,21 @@ func (b *Batch) Hidden(key indicator.Key) bool {
 	return b.policy.Hides(b.TLP) && b.policy.Hides(b.Marking(key))
 }
 
+// Shown returns a file's words, or nothing if they name a hidden value. An unmarked file may speak of one that another file marks.
+func (b *Batch) Shown(words string) string {
+	if !b.policy.Hides(b.TLP) {
+		return words
+	}
+	for line := range strings.Lines(words) {
+		for _, found := range scan.Line(nil, strings.TrimSpace(line), true) {
+			if b.Hidden(found.Key) {
+				return ""
+			}
+		}
+	}
+	return words
+}
+
 // Clears reports whether a file calls the key benign, or a block that holds it. It need not be among the batch's values.
 func (b *Batch) Clears(key indicator.Key) bool { return b.cleared.has(b.policy, key) }
 
@@ -164,9 +181,11 @@ func KeyCounts(keys []indicator.Key) map[string]int {
 
 // checkColumns refuses columns if there are tables, and none has any of them.
 func (p Policy) checkColumns(files []*File) error {
-	var headers []string
+	var headers, shown []string
 	for _, file := range files {
-		headers = append(headers, file.columns...)
+		if headers = append(headers, file.columns...); !p.Hides(file.TLP) { // What was taken for a header may be a value.
+			shown = append(shown, file.columns...)
+		}
 	}
 	isWanted := func(name string) bool {
 		return slices.ContainsFunc(p.Columns, func(wanted string) bool { return vocabulary.Simplify(wanted) == vocabulary.Simplify(name) })
@@ -174,5 +193,8 @@ func (p Policy) checkColumns(files []*File) error {
 	if len(p.Columns) == 0 || len(headers) == 0 || slices.ContainsFunc(headers, isWanted) {
 		return nil
 	}
-	return fmt.Errorf("no table has a column named in %s; the headers have %s", table.QuoteNames(p.Columns), table.QuoteNames(headers))
+	if len(shown) == 0 {
+		return fmt.Errorf("no table has a column named in %s; the headers are marked above show_tlp", table.QuoteNames(p.Columns))
+	}
+	return fmt.Errorf("no table has a column named in %s; the headers have %s", table.QuoteNames(p.Columns), table.QuoteNames(shown))
 }

@@ -57,7 +57,7 @@ func (p *page) writeHeld() {
 func (p *page) writeCause(each *cause) {
 	p.line(1, fmt.Sprintf("%d %s, by the rule %s: it %s", each.count, each.rule.Reason, each.rule.ID, escaped(each.why)))
 	for _, held := range each.shown {
-		columns := []string{place(held.Record), Value(held.Record), Text(held.Description())}
+		columns := []string{place(held.Record), Value(held.Record), Text(p.Batch.Shown(held.Description()))}
 		if each.isList {
 			columns = []string{cite(each.name, held.Record)}
 		}

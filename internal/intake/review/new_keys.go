@@ -114,7 +114,7 @@ func (p *page) writeKeys(keys []numbered) {
 	}
 	underHeadings := headings <= max(fewHeadings, len(keys)/keysPerHeading)
 	for i, each := range keys {
-		heading, words := Text(each.Heading), Text(each.Description())
+		heading, words := Text(p.Batch.Shown(each.Heading)), Text(p.Batch.Shown(each.Description()))
 		if words == heading {
 			words = ""
 		}
