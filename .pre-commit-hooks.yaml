@@ -7,7 +7,7 @@
   # pre-commit builds the program from its clone of this repository, so the module's path is never fetched.
   language: golang
   files: ^intel/
-  exclude: (^|/)\.
+  exclude: (?i)(^|/)(\.|readme|licen[cs]e(\.|$))
   require_serial: true # One file can clear a value that another lists.
   verbose: true # The review is worth reading when it passes too.
 

@@ -21,7 +21,9 @@ func check(out *terminal, o options, paths []string) {
 		failures []failure
 	)
 	for _, in := range o.inputs(out, paths) {
-		if file, err := in.read(policy); err != nil {
+		if in.aboutFolder {
+			out.report("Note", in.path+" is not read. If it holds indicators, name it by itself.", "")
+		} else if file, err := in.read(policy); err != nil {
 			failures = append(failures, failure{in.path, err.Error()})
 		} else {
 			files = append(files, file)

@@ -6,6 +6,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 
 	"terraform-provider-threatintel/internal/indicator/knowngood"
@@ -18,7 +20,12 @@ type input struct {
 	prose bool
 	// inFolder says that only its folder was named.
 	inFolder bool
+	// aboutFolder says that it is that folder's README or licence.
+	aboutFolder bool
 }
+
+// notIndicators matches the paths below a folder that are no indicator files. The examples and the pre-commit hook have the same pattern.
+var notIndicators = regexp.MustCompile(`(?i)(^|/)(\.|readme|licen[cs]e(\.|$))`)
 
 // inputs lists each file once: those of the paths, and then those of -text-sources. One that is among both is read as prose.
 func (o options) inputs(out *terminal, paths []string) []input {
@@ -27,14 +34,18 @@ func (o options) inputs(out *terminal, paths []string) []input {
 		for _, path := range paths {
 			for _, name := range filesAt(out, path) {
 				if clean := filepath.Clean(name); !seen[clean] {
-					seen[clean], inputs = true, append(inputs, input{name, prose, name != path})
+					below, _ := filepath.Rel(path, name) // It is at or below path.
+					in := input{name, prose, name != path, name != path && notIndicators.MatchString(filepath.ToSlash(below))}
+					seen[clean], inputs = !in.aboutFolder, append(inputs, in) // It may yet be named by itself.
 				}
 			}
 		}
 		return inputs
 	}
 	prose := expand(o.textSources, true)
-	return append(expand(paths, false), prose...)
+	return slices.DeleteFunc(append(expand(paths, false), prose...), func(in input) bool {
+		return in.aboutFolder && seen[filepath.Clean(in.path)]
+	})
 }
 
 // filesAt gives all of a folder's files but the hidden ones, so that one with an odd name is read or refused, never passed over.

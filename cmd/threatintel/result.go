@@ -29,6 +29,8 @@ type entry struct {
 	ValidUntil  *time.Time `json:"valid_until"`
 	Reason      string     `json:"reason,omitempty"`
 	Rule        string     `json:"rule,omitempty"`
+	// Related says that why found another value than the one sought.
+	Related bool `json:"related,omitempty"`
 }
 
 func resultOf(batch *intake.Batch) result {
@@ -59,7 +61,7 @@ func entryOf(batch *intake.Batch, each record.Record, rule *intake.Rule) entry {
 		value, e.Reason, e.Rule = each.Text(), string(rule.Reason), rule.ID
 	}
 	if !batch.Hidden(each.Key) {
-		e.Value, e.Description = &value, orNull(each.Description())
+		e.Value, e.Description = &value, orNull(batch.Shown(each.Description()))
 	}
 	return e
 }

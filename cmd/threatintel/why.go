@@ -2,8 +2,6 @@ package main
 
 import (
 	"fmt"
-	"net/netip"
-	"slices"
 	"strings"
 
 	"terraform-provider-threatintel/internal/indicator"
@@ -20,14 +18,16 @@ func why(out *terminal, o options, value string, paths []string) {
 	}
 	policy.HoldBadValues = true // A typing error on another line must not hide a file from the search.
 	var files []*intake.File
-	unread, asProse := 0, map[string]bool{}
+	unread, notes := 0, map[string]string{}
 	for _, in := range o.inputs(out, paths) {
 		file, err := in.read(policy)
 		if err != nil && strings.Contains(err.Error(), "to read it as prose") { // A search may follow the reader's advice unasked.
 			in.prose = true
-			if file, err = in.read(policy); err == nil {
-				asProse[in.path] = true
-			}
+			notes[in.path] = "      read as prose, so a configuration must name the file in text_sources\n"
+			file, err = in.read(policy)
+		}
+		if in.aboutFolder { // A configuration may have read it all the same, and an auditor must learn that.
+			notes[in.path] += "      check does not read this file with its folder\n"
 		}
 		switch {
 		case err == nil:
@@ -53,64 +53,21 @@ func why(out *terminal, o options, value string, paths []string) {
 			Occurrences []entry `json:"occurrences"`
 		}{len(found) > 0, indicator.Contains(batch.Keys, sought.key), []entry{}}
 		for _, each := range found {
-			result.Occurrences = append(result.Occurrences, entryOf(batch, each.Record, each.Rule))
+			occurrence := entryOf(batch, each.Record, each.Rule)
+			occurrence.Related = !sought.is(each.Record)
+			result.Occurrences = append(result.Occurrences, occurrence)
 		}
 		printJSON(out, result)
 	case len(found) > 0:
 		out.print(sought.verdict(batch))
 		for _, each := range found {
-			out.print(sought.describe(batch, each))
-			if asProse[each.Source] {
-				out.print("      read as prose, so a configuration must name the file in text_sources\n")
-			}
+			out.print(sought.describe(batch, each) + notes[each.Source])
 		}
 	case unread > 0:
 		out.print(fmt.Sprintf("Not found in %s. %d more could not be read.\n", review.Count(len(files), "file"), unread))
 	default:
 		out.print(fmt.Sprintf("Not found in %s.\n", review.Count(len(files), "file")))
 	}
-}
-
-// target is the value that is sought. Its key has no Type if it cannot be one, as a block of addresses cannot.
-type target struct{ key indicator.Key }
-
-func soughtValue(text string) target {
-	if key, err := intake.ParseValue(text); err == nil {
-		return target{key}
-	}
-	return target{indicator.Key{Value: plain(text)}}
-}
-
-func plain(text string) string {
-	text, _ = indicator.Refang(indicator.Trim(text))
-	return text
-}
-
-func (t target) is(each record.Record) bool {
-	return each.Key == t.key || !each.IsKey() && strings.EqualFold(plain(each.Key.Value), t.key.Value)
-}
-
-// isInside finds a block too, since one that a file calls harmless decides for every address in it.
-func (t target) isInside(held intake.Held) bool {
-	return t.key.Type == indicator.IP &&
-		slices.ContainsFunc(held.Blocks(), func(block netip.Prefix) bool { return block.Contains(t.key.Host().Addr) })
-}
-
-// in returns the value's occurrences, file by file. One that gives a key has no Rule.
-func (t target) in(batch *intake.Batch) (found []intake.Held) {
-	for _, file := range batch.Files {
-		for _, each := range file.Records {
-			if t.is(each) {
-				found = append(found, intake.Held{Record: each})
-			}
-		}
-		for _, held := range file.Held {
-			if t.is(held.Record) || t.isInside(held) {
-				found = append(found, held)
-			}
-		}
-	}
-	return found
 }
 
 func (t target) verdict(batch *intake.Batch) string {
@@ -125,15 +82,22 @@ func (t target) verdict(batch *intake.Batch) string {
 }
 
 func (t target) describe(batch *intake.Batch, each intake.Held) string {
-	lines := []string{fmt.Sprintf("  %s:%d: gives the key", each.Source, each.Line)}
+	outcome := "gives the key"
 	if each.Rule != nil {
-		lines[0] = fmt.Sprintf("  %s:%d: held back as %s, by the rule %s: it %s",
-			each.Source, each.Line, each.Rule.Reason, each.Rule.ID, each.Why())
+		outcome = fmt.Sprintf("held back as %s, by the rule %s: it %s", each.Rule.Reason, each.Rule.ID, each.Why())
+	}
+	lines := []string{fmt.Sprintf("  %s:%d: %s", each.Source, each.Line, outcome)}
+	if !t.is(each.Record) {
+		other := "(not shown)"
+		if !batch.Hidden(each.Key) {
+			other = review.Value(each.Record)
+		}
+		lines = []string{fmt.Sprintf("  %s:%d: has the related value %s", each.Source, each.Line, other), outcome}
 	}
 	if batch.Hidden(each.Key) {
 		lines = append(lines, fmt.Sprintf("marked TLP:%[1]s; to see the file's words, add -show-tlp %[1]s", batch.Marking(each.Key)))
 	} else {
-		lines = append(lines, t.context(each.Record)...)
+		lines = append(lines, context(batch, each.Record)...)
 	}
 	for i := range lines {
 		lines[i] = oneLine(lines[i])
@@ -142,14 +106,13 @@ func (t target) describe(batch *intake.Batch, each intake.Held) string {
 }
 
 // context is what the file says about an occurrence, a line for each thing.
-func (t target) context(each record.Record) (lines []string) {
+func context(batch *intake.Batch, each record.Record) (lines []string) {
 	add := func(applies bool, line string) {
 		if applies {
 			lines = append(lines, line)
 		}
 	}
-	heading, words := review.Text(each.Heading), review.Text(each.Description())
-	add(!t.is(each), "as a part of "+review.Value(each))
+	heading, words := review.Text(batch.Shown(each.Heading)), review.Text(batch.Shown(each.Description()))
 	add(each.Part != "" || each.Place != "", "at "+each.Where())
 	add(heading != "", "under "+heading)
 	add(words != "" && words != heading, "described as "+words)

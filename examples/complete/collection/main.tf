@@ -6,8 +6,8 @@ variable "collection_id" {
 locals {
   folder = "${path.module}/intel"
 
-  # Every file counts, so that one with an odd name is read or refused, never passed over. Hidden files and READMEs do not.
-  files = [for name in fileset(local.folder, "**") : name if !can(regex("(?i)(^|/)(\\.|readme)", name))]
+  # Every file counts, so that one with an odd name is read or refused, never passed over. Hidden files, READMEs and licences do not.
+  files = [for name in fileset(local.folder, "**") : name if !can(regex("(?i)(^|/)(\\.|readme|licen[cs]e(\\.|$))", name))]
 }
 
 # The indicators in all the files become report keys.

@@ -1,7 +1,8 @@
 locals {
-  # Every block reads the same files, so false-positives.txt counts for them all. Only hidden files are passed over.
+  # Every block reads the same files, so false-positives.txt counts for them all. Hidden files, READMEs and licences are passed over.
   sources = [
-    for name in fileset("${path.module}/intel", "**") : "${path.module}/intel/${name}" if !startswith(basename(name), ".")
+    for name in fileset("${path.module}/intel", "**") : "${path.module}/intel/${name}"
+    if !can(regex("(?i)(^|/)(\\.|readme|licen[cs]e(\\.|$))", name))
   ]
 }
 

@@ -1,6 +1,9 @@
-# Read every file under intel/. This needs no account.
+# Read every file under intel/ but hidden files, READMEs and licences. This needs no account.
 data "threatintel_indicator_files" "all" {
-  sources         = [for name in fileset(path.module, "intel/**") : "${path.module}/${name}"]
+  sources = [
+    for name in fileset(path.module, "intel/**") : "${path.module}/${name}"
+    if !can(regex("(?i)(^|/)(\\.|readme|licen[cs]e(\\.|$))", name))
+  ]
   include_records = true
 }
 

@@ -58,8 +58,8 @@ jobs:
           status=0
           # Every file must be usable. The review shows only those that the pull request adds or changes.
           threatintel check intel >/dev/null 2>"$review" || status=$?
-          git diff -z --name-only --no-renames --diff-filter=d HEAD^ HEAD -- intel ':!*/.*' >"$RUNNER_TEMP/changed"
-          mapfile -d '' changed <"$RUNNER_TEMP/changed"
+          git diff -z --name-only --no-renames --diff-filter=d HEAD^ HEAD -- intel >"$RUNNER_TEMP/changed"
+          mapfile -d '' changed < <(grep -zviE '(^|/)(\.|readme|licen[cs]e(\.|$))' "$RUNNER_TEMP/changed")
           if [ "$status" = 0 ] && [ "${#changed[@]}" -gt 0 ]; then
             threatintel check -review-limit 2000 -- "${changed[@]}" >"$review" 2>&1 || status=$?
           fi
