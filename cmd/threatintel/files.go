@@ -49,23 +49,25 @@ func (o options) inputs(out *terminal, paths []string) []input {
 }
 
 // filesAt gives all of a folder's files but the hidden ones, so that one with an odd name is read or refused, never passed over.
-func filesAt(out *terminal, path string) (names []string) {
-	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+// Like Terraform's fileset, it follows a link to a folder. The folders above path show a link that leads in a circle.
+func filesAt(out *terminal, path string, above ...fs.FileInfo) (names []string) {
+	info, err := os.Stat(path)
+	if err != nil || !info.IsDir() {
 		return []string{path} // Loading it tells what is wrong.
 	}
-	// With a separator at its end, a link to a folder is walked too.
-	root := path + string(filepath.Separator)
-	_ = filepath.WalkDir(root, func(name string, entry fs.DirEntry, err error) error { // Errors are reported here.
-		switch isHidden := name != root && strings.HasPrefix(filepath.Base(name), "."); {
-		case err != nil:
-			out.fail("cannot read "+name, err.Error())
-		case isHidden && entry.IsDir():
-			return fs.SkipDir
-		case !isHidden && !entry.IsDir():
-			names = append(names, name)
-		}
+	if slices.ContainsFunc(above, func(folder fs.FileInfo) bool { return os.SameFile(folder, info) }) {
+		out.fail("cannot read "+path, "It is a link to a folder that holds it. Remove the link.")
 		return nil
-	})
+	}
+	entries, err := os.ReadDir(path)
+	if err != nil {
+		out.fail("cannot read "+path, err.Error())
+	}
+	for _, entry := range entries {
+		if !strings.HasPrefix(entry.Name(), ".") {
+			names = append(names, filesAt(out, filepath.Join(path, entry.Name()), append(above, info)...)...)
+		}
+	}
 	return names
 }
 

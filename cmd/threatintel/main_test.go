@@ -130,6 +130,22 @@ func TestCommands(t *testing.T) {
 	}
 }
 
+func TestLinksToFoldersAreFollowed(t *testing.T) {
+	enter(t, map[string]string{"intel/a.txt": "192.0.2.1\n", "vendor/b.txt": "192.0.2.2\n"})
+	if err := os.Symlink("../vendor", "intel/linked"); err != nil {
+		t.Skip("this system makes no links: ", err)
+	}
+	if code, stdout, stderr := runWith("check", "intel"); code != 0 || !strings.Contains(stdout, "2 files: 2 keys") {
+		t.Error(code, stdout, stderr)
+	}
+	if err := os.Symlink("../intel", "vendor/back"); err != nil {
+		t.Fatal(err)
+	}
+	if code, stdout, stderr := runWith("check", "intel"); code != 1 || !strings.Contains(stderr, "a folder that holds it") {
+		t.Error(code, stdout, stderr)
+	}
+}
+
 func TestJSONHasTheRecordsAndNoMarkedValue(t *testing.T) {
 	enter(t, map[string]string{
 		"a.csv": "indicator,description,confidence,valid_until\n192.0.2.1,Beacon,90,2999-01-01T00:00:00Z\n" +
