@@ -11,7 +11,6 @@ import (
 
 	"terraform-provider-threatintel/internal/indicator"
 	"terraform-provider-threatintel/internal/indicator/tlp"
-	"terraform-provider-threatintel/internal/intake/record"
 )
 
 // Descriptions of the reading arguments, which mean the same on every type.
@@ -82,8 +81,8 @@ func (r *Release) Add(text string) error {
 	}
 	key, err := ParseValue(text)
 	if refusal, refused := errors.AsType[*indicator.Error](err); refused {
-		return fmt.Errorf("%s %s, so it cannot be filed. Give an address, URL, domain, hash or CVE, or one of the reasons %v",
-			indicator.Quote(record.MaskText(text)), refusal.Reason, releasable)
+		return fmt.Errorf("the value %s, so it cannot be filed. Give an address, URL, domain, hash or CVE, or one of the reasons %v",
+			refusal.Reason, releasable)
 	}
 	r.values[key] = true
 	return nil

@@ -85,6 +85,10 @@ func TestAccStateWithHeldBackValuesOpensWhole(t *testing.T) {
 	w := releasedWorkspace(t, s, "state-v1-held")
 	same := []string{"-target=threatintel_collection_reports.same", "-target=threatintel_collection_stix.same"}
 	w.Plan(same...).Succeeds()
+	w.Write("output.tf", `output "held" { value = threatintel_collection_reports.same.held_back_counts }`)
+	w.Apply(same...).Succeeds()
+	w.ExpectOutputs(map[string]string{"held": `{"known_good":1}`}) // The key that has expired still counts as one.
+	w.Write("output.tf", "")
 
 	w.Apply().Succeeds().Warns("Values held back in now-held.txt", "1 personal, 1 private", "sent 2 of them").Hides("ann@")
 	if state := w.Read("terraform.tfstate"); strings.Contains(state, "ann@") || !strings.Contains(state, `"well_known"`) {

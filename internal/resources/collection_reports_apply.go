@@ -58,7 +58,8 @@ func (r *collectionReports) apply(
 		return
 	}
 	if !plan.KeysSHA256.IsUnknown() && !digestKeys(wanted.Keys).Equal(plan.KeysSHA256) {
-		diags.AddError("A key has expired since the plan", "The keys are no longer those that the plan showed, so nothing was sent. Plan again.")
+		diags.AddError("A key has expired since the plan",
+			"The keys are no longer those that the plan showed, so nothing was sent. Plan again.")
 		return
 	}
 	ledger, heldBefore := memory.ledger, len(memory.ledger)
@@ -78,5 +79,6 @@ func (r *collectionReports) apply(
 		// A key that was sent and is now held back stays in the ledger, so that releasing it does not send it again.
 		ledger.Keep(append(slices.Clip(wanted.Keys), keysOf(wanted.Held, intake.Held.IsKey)...))
 	}
+	namesEntry.save(ctx, private, newKeyNames(wanted), diags)
 	lastChangeEntry.save(ctx, private, newLastChange(time.Now(), wanted.Held), diags)
 }

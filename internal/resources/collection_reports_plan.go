@@ -51,6 +51,9 @@ func (r *collectionReports) ModifyPlan(ctx context.Context, req resource.ModifyP
 		return
 	}
 	change := compareKeys(wanted, &prior, ledger, last)
+	if change.dropped > 0 {
+		change.names = namesEntry.load(ctx, req.Private, diags)
+	}
 	if plan.ValidAt.Equal(prior.ValidAt) {
 		change.newlyHeld = filter(change.newlyHeld, func(held intake.Held) bool { return !change.lapsed(held) })
 	}
@@ -94,7 +97,7 @@ func (m *reportsModel) setResults(prior *reportsModel, change keyChange) bool {
 		*m = *prior // Terraform lets a plan keep an argument's prior value.
 		return false
 	}
-	m.Review = history.Add(change.text(history.Current(), m.Limit())).Value()
+	m.Review = history.Add(change.text(m.Limit())).Value()
 	earlier := m.LastAdded.Elements()
 	m.LastAdded = stringList(earlier[:min(len(earlier), m.Limit())])
 	m.forgetCounts(len(change.added) > 0 || prior.CollectionID.IsNull())

@@ -44,15 +44,19 @@ func TestAccAPlanShowsOnlyTheChange(t *testing.T) {
 	w.Write("old.txt", addressList(2000)+"\n8.8.4.4\n")
 	w.Apply().Succeeds()
 
-	file := "## Payloads\n"
+	file := ""
 	for i := range 100 {
-		file += fmt.Sprintf("%x\n", sha256.Sum256(fmt.Append(nil, "sample ", i)))
+		if i%20 == 0 {
+			file += fmt.Sprintf("## Payloads of wave %d\n", i/20)
+		}
+		file += fmt.Sprintf("%x # a loader\n", sha256.Sum256(fmt.Append(nil, "sample ", i)))
 	}
-	file += "\n## C2 servers\n" + strings.Join(sandbox.Addresses("192.0.2.1", 26), "\n") + "\n8.8.8.8\n"
+	file += "\n## C2 servers\n" + strings.Join(sandbox.Addresses("192.0.2.1", 26), "\n") + "\n8.8.8.8\n" +
+		"10.0.0.5\nbob@example.com\nhttps://example.net/?u=ann@example.com\n203.0.113.250 # false positive\n"
 	w.Write("new.txt", file)
 	plan := planText(t, w, 200).Hides("198.18.", "8.8.4.4")
-	wantInOrder(t, plan.Output, "New in new.txt: 126 keys", "under C2 servers", "line 104", "192.0.2.1",
-		"under Payloads", "SHA256:", "Held back in new.txt", "well_known", "8.8.8.8")
+	wantInOrder(t, plan.Output, "New in new.txt: 126 keys", "under C2 servers", "line 108", "192.0.2.1",
+		"under Payloads", "SHA256:", "Held back in new.txt", "8.8.8.8", "well_known")
 	w.Apply().Succeeds()
 	wantNoChange(t, w)
 
@@ -61,6 +65,36 @@ func TestAccAPlanShowsOnlyTheChange(t *testing.T) {
 
 	w.Write("new.txt", strings.Replace(file, "192.0.2.2\n", "", 1))
 	wantInOrder(t, planText(t, w, 70).Output, "203.0.113.9", "Dropped: 1 key", "stays in the collection", "192.0.2.2")
+
+	w.Write("new.txt", file)
+	w.Write("old.txt", addressList(1999)+"\n8.8.4.4\n") // No review has shown the last.
+	wantInOrder(t, planText(t, w, 70).Output, "Dropped: 1 key", sandbox.Addresses("198.18.0.1", 2000)[1999])
+}
+
+func TestAccADroppedKeyIsNamedOnlyIfItWasNeverMarkedOrListed(t *testing.T) {
+	t.Parallel()
+	s := acctest.Start(t, sandbox.Options{})
+	w := s.Workspace(reports(private, `sources = ["red.txt", "later.txt", "open.txt"]`, `show_tlp = "RED"`,
+		`ips = sensitive(["192.0.2.4"])`))
+	w.Write("red.txt", "# TLP:RED\n192.0.2.1\n")
+	w.Write("later.txt", "192.0.2.2\n192.0.2.22\n")
+	w.Write("open.txt", "192.0.2.3\n")
+	w.Apply().Succeeds()
+	w.Write("later.txt", "# TLP:RED\n192.0.2.2\n192.0.2.22\n")
+	w.Apply().Succeeds()
+
+	w.Write("main.tf", reports(private))
+	wantInOrder(t, planText(t, w, 90).Hides("192.0.2.1", "192.0.2.2", "192.0.2.4").Output, "Dropped: 5 keys", "192.0.2.3", "and 4 more")
+}
+
+func TestAccTheKnownPartOfAnUnknownReviewIsShown(t *testing.T) {
+	t.Parallel()
+	s := acctest.Start(t, sandbox.Options{})
+	w := s.Workspace(fmt.Sprintf(lateValue, "192.0.2.2") + reports(private, `sources = ["a.txt"]`, "ips = [terraform_data.late.output]"))
+	w.Write("a.txt", "192.0.2.1 # second stage\n")
+	w.Plan().Exits(2).Warns("Part of the review", "New in a.txt: 1 key", "192.0.2.1", "second stage")
+	w.Apply().Succeeds()
+	wantWritten(t, s, private, "192.0.2.1", "192.0.2.2")
 }
 
 func TestAccListedValuesAreNeverPrinted(t *testing.T) {
@@ -74,7 +108,7 @@ func TestAccListedValuesAreNeverPrinted(t *testing.T) {
 	w.Plan().Fails("ips[1]", "not a valid IP address").Hides("192.0.2.")
 
 	w.Env["TF_VAR_secret"] = "192.0.2.77,192.0.2.78,10.7.7.7"
-	wantInOrder(t, planText(t, w, 90).Hides("192.0.2.", "10.7.7.7").Output, "New in ips: 2 keys", "ips[0] to ips[1]", "private", "ips[2]")
+	wantInOrder(t, planText(t, w, 90).Hides("192.0.2.", "10.7.7.7").Output, "New in ips: 2 keys", "ips[0] to ips[1]", "ips[2]", "private")
 	s.FailAll(http.MethodPost, "", sandbox.Fault{Status: http.StatusBadRequest, Body: `{"error": "bad value 192.0.2.77"}`})
 	w.Apply().Fails("Request refused").Hides("192.0.2.")
 	s.Inject(nil)
@@ -82,6 +116,9 @@ func TestAccListedValuesAreNeverPrinted(t *testing.T) {
 
 	w.Env["TF_VAR_secret"] = "192.0.2.79"
 	planText(t, w, 90).Hides("192.0.2.", "10.7.7.7")
+
+	w.Write("main.tf", config(`[]`+"\n"+`release = ["http://a b/${var.secret}"]`))
+	w.Plan().Fails("release[0]", "holds a space").Hides("192.0.2.")
 }
 
 func expiring(rows map[string]time.Time) string {
@@ -99,7 +136,7 @@ func TestAccTheClockMakesNoDiffAndSendsNothingExpired(t *testing.T) {
 	now := time.Now()
 	rows := map[string]time.Time{"192.0.2.1": now.AddDate(0, 0, 2), "192.0.2.2": now.Add(-time.Second)}
 	w.Write("a.csv", expiring(rows))
-	wantInOrder(t, planText(t, w, 90).Output, `"expired" = 1`, `"IP"`, "= 1", "New in a.csv: 1 key", "192.0.2.1", "1 expired", "192.0.2.2")
+	wantInOrder(t, planText(t, w, 90).Output, `"expired" = 1`, `"IP"`, "= 1", "New in a.csv: 1 key", "192.0.2.1", "192.0.2.2", "expired")
 	w.Apply().Succeeds()
 
 	applyAfterExpiryOf := func(value string) acctest.Result {

@@ -49,7 +49,7 @@ func (m *reportsModel) fillCounts(read *reading.Result, added []indicator.Key) {
 	}
 	if m.LastAdded.IsUnknown() {
 		var values []attr.Value
-		for _, key := range someOfEach(withoutHidden(read, added), m.Limit(), func(key indicator.Key) indicator.Type { return key.Type }) {
+		for _, key := range someOfEach(withoutHidden(read, added), m.Limit(), typeOf) {
 			values = append(values, types.StringValue(record.Masked(key)))
 		}
 		m.LastAdded, m.LastAddedCount = stringList(values), types.Int64Value(int64(len(added)))

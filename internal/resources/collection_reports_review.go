@@ -18,13 +18,13 @@ import (
 	"terraform-provider-threatintel/internal/intake"
 	"terraform-provider-threatintel/internal/intake/review"
 	"terraform-provider-threatintel/internal/resources/reading"
-	"terraform-provider-threatintel/internal/tfutil/diagnose"
 )
 
 // keyChange is how a reading differs from what the last apply left.
 type keyChange struct {
 	read   *reading.Result
 	ledger keyledger.Ledger
+	names  keyNames
 
 	added     []indicator.Key
 	newlyHeld []intake.Held
@@ -32,11 +32,14 @@ type keyChange struct {
 	lessHeld bool
 	// dropped counts the sent keys that no input names any more.
 	dropped int
+	// resumes says that the collection lacks keys that an earlier plan showed.
+	resumes bool
 }
 
 func compareKeys(read *reading.Result, prior *reportsModel, ledger keyledger.Ledger, last lastChange) keyChange {
 	c := keyChange{read: read, ledger: ledger, added: ledger.Missing(read.Keys)}
 	c.dropped = len(ledger) - (len(read.Keys) - len(c.added)) - len(keysOf(read.Held, c.wasSent))
+	c.resumes = len(c.added) > 0 && !prior.CollectionID.IsNull() && prior.KeysSHA256.IsNull()
 	if last.At.IsZero() {
 		last = firstLastChange(read, prior, ledger)
 	}
@@ -72,7 +75,7 @@ func (c keyChange) isNews() bool {
 }
 
 // text is the change's entry in the review.
-func (c keyChange) text(earlier reading.History, limit int) string {
+func (c keyChange) text(limit int) string {
 	change := c.read.Change(c.added, c.newlyHeld, limit)
 	change.HeldNote = func(held intake.Held) string {
 		if c.wasSent(held) {
@@ -81,23 +84,11 @@ func (c keyChange) text(earlier reading.History, limit int) string {
 		return ""
 	}
 	title := fmt.Sprintf("Dropped: %s. The service cannot remove a key, so each stays in the collection.", review.Count(c.dropped, "key"))
-	return change.String() + review.Section(title, c.dropped, c.droppedAmong(earlier), limit)
-}
-
-// droppedAmong names the dropped keys that an earlier review shows. Of the others, the state has only fingerprints.
-func (c keyChange) droppedAmong(earlier reading.History) (keys []indicator.Key) {
-	if c.dropped == 0 {
-		return nil
+	text := change.String()
+	if c.resumes {
+		text = "Some of these keys were planned before, but the collection has lost them or never got them.\n" + text
 	}
-	held := keysOf(c.read.Held, intake.Held.IsKey)
-	for _, text := range earlier {
-		for key := range review.Mentioned(text) {
-			if c.isSent(key) && !indicator.Contains(c.read.Keys, key) && !indicator.Contains(held, key) {
-				keys = append(keys, key)
-			}
-		}
-	}
-	return indicator.Sort(keys)
+	return text + review.Section(title, c.dropped, c.names.droppedBy(c), limit)
 }
 
 // warn raises the concerns of each input that has changed, and warns about the resource as a whole.
@@ -107,12 +98,17 @@ func (c keyChange) warn(plan, prior *reportsModel, diags *diag.Diagnostics) {
 	}
 	for _, in := range c.read.Inputs {
 		held := filter(c.newlyHeld, func(held intake.Held) bool { return held.Source == in.Name })
-		c.warnOfHeld(in, held)
-		if len(held) > 0 || in.HasAny(c.added) || len(in.Keys) == 0 && isNewFile(in, prior) {
+		// New keys in a file already send the approver to its review. The first reading warns all the same.
+		hasNew := in.HasAny(c.added)
+		if !hasNew || prior.CollectionID.IsNull() || in.IsList() || slices.ContainsFunc(held, c.wasSent) {
+			c.warnOfHeld(in, held)
+		}
+		if len(held) > 0 || hasNew || len(in.Keys) == 0 && isNewFile(in, prior) {
 			in.WarnOfConcerns()
 		}
 	}
 	if c.read.Incomplete {
+		c.warnOfKnownPart(plan, diags)
 		return
 	}
 	c.warnOfKeysNotShown(plan, diags)
@@ -125,6 +121,15 @@ func (c keyChange) warn(plan, prior *reportsModel, diags *diag.Diagnostics) {
 	}
 }
 
+// warnOfKnownPart stands in for a review that is unknown until apply.
+func (c keyChange) warnOfKnownPart(plan *reportsModel, diags *diag.Diagnostics) {
+	if text := c.read.Change(c.added, c.newlyHeld, plan.Limit()).String(); text != "" && !plan.ReviewLimit.IsUnknown() {
+		indented := "  " + strings.ReplaceAll(strings.TrimSpace(text), "\n", "\n  ") // Terraform wraps lines that are not indented.
+		diags.AddWarning("Part of the review for collection "+plan.CollectionID.String(),
+			"Some arguments are unknown until apply, and may add keys that no one has seen. The others give this:\n\n"+indented)
+	}
+}
+
 func isNewFile(in *reading.Input, prior *reportsModel) bool {
 	return !slices.ContainsFunc(prior.SourcesSHA256.Elements(), attr.Value(digestFile(in)).Equal)
 }
@@ -134,9 +139,6 @@ func (c keyChange) warnOfHeld(in *reading.Input, held []intake.Held) {
 		return
 	}
 	detail := "Not filed: " + intake.Tally(intake.HeldCounts(held)) + ". See review."
-	if c.read.Incomplete {
-		detail = "They are not filed. " + describeHeld(in, held, diagnose.MaxListed, c.read.Hidden) + "\n"
-	}
 	if len(in.Keys) == 0 {
 		detail += " " + in.Name + " gives no keys at all."
 	}
@@ -173,7 +175,7 @@ func warnOfKeysThatStay(id types.String, count int, diags *diag.Diagnostics) {
 }
 
 // refreshReview hides the values of a file that has been marked since the last change. A plan would print them as it removed them.
-// It also records what is held back, if no change has yet done so.
+// It also records the names and what is held back, if no change has yet done so.
 func (r *collectionReports) refreshReview(ctx context.Context, state *reportsModel, ledger keyledger.Ledger, resp *resource.ReadResponse) {
 	last := lastChangeEntry.load(ctx, resp.Private, &resp.Diagnostics)
 	var problems diag.Diagnostics // The plan reports them.
@@ -183,7 +185,11 @@ func (r *collectionReports) refreshReview(ctx context.Context, state *reportsMod
 		state.Review = reading.HistoryOf(state.Review).Erase(read.Policy, read.Files).Value()
 		resp.Diagnostics.Append(resp.State.Set(ctx, state)...)
 	}
-	if last.At.IsZero() && !problems.HasError() && !read.Incomplete {
+	readWhole := !problems.HasError() && !read.Incomplete
+	if last.At.IsZero() && readWhole || namesEntry.load(ctx, resp.Private, &resp.Diagnostics).mayBeMarked(read) {
+		namesEntry.save(ctx, resp.Private, newKeyNames(read), &resp.Diagnostics)
+	}
+	if last.At.IsZero() && readWhole {
 		lastChangeEntry.save(ctx, resp.Private, firstLastChange(read, state, ledger), &resp.Diagnostics)
 	}
 }

@@ -140,5 +140,5 @@ func TestAccAMarkingThatIsUnknownAtPlanHidesValues(t *testing.T) {
 	w.Plan().Fails("Cannot read a.txt").Hides("destroy the resource")
 	w.Write("a.txt", "192.0.2.1\nanalyst@secret.example\n")
 	plan := w.Plan().Exits(2).Warns("Values held back in a.txt", "1 unsupported").Hides("secret.example").Hides("name it in release")
-	wantCount(t, "warnings", len(plan.Diagnostics), 1)
+	plan.Warns("Part of the review", "above show_tlp").Hides("192.0.2.1")
 }

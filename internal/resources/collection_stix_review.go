@@ -71,7 +71,21 @@ func (r *collectionSTIX) document(m *stixModel, diags *diag.Diagnostics) (*input
 // confidential reports whether the service's answers about the file must be withheld.
 func (in *input) confidential() bool { return in.sensitive || in.TLP.Restricted() }
 
-func (in *input) hides(key indicator.Key) bool { return in.sensitive || in.batch.Hidden(key) }
+// heldInWarning is how many held-back values a warning names. The review has the rest.
+const heldInWarning = 3
+
+// describeHeld counts values by reason, and names the first few.
+func (in *input) describeHeld(held []intake.Held, most int) string {
+	lines := make([]string, len(held))
+	for i, each := range held[:min(len(held), most)] {
+		if in.sensitive || in.batch.Hidden(each.Key) {
+			lines[i] = fmt.Sprintf("At line %d, a value that is not shown %s.", each.Line, each.Why())
+		} else {
+			lines[i] = fmt.Sprintf("At %s, %s %s.", review.Text(each.Where()), indicator.Quote(each.Text()), each.Why())
+		}
+	}
+	return fmt.Sprintf("By reason: %s.\n%s", intake.Tally(intake.HeldCounts(held)), diagnose.ListedUpTo(most, lines, "\n"))
+}
 
 // indicators are the values that the file gives as such, even if the provider would not file them.
 func (in *input) indicators() []indicator.Key {
@@ -100,10 +114,10 @@ func (r *collectionSTIX) reviewUpload(ctx context.Context, plan *stixModel, in *
 	const whole = "The file is uploaded whole, so the service gets them too, and may file them for good. "
 	isKnownGood := func(held intake.Held) bool { return held.Rule.Reason == intake.KnownGood }
 	if held := filter(in.Held, isKnownGood); len(held) > 0 {
-		in.Warn("Known-good values in "+in.Name, whole+describeHeld(in.Input, held, heldInWarning, in.hides))
+		in.Warn("Known-good values in "+in.Name, whole+in.describeHeld(held, heldInWarning))
 	}
 	if held := filter(in.Held, func(held intake.Held) bool { return !isKnownGood(held) }); len(held) > 0 {
-		in.Warn("Values in "+in.Name+" that are unfit to be keys", whole+describeHeld(in.Input, held, heldInWarning, in.hides))
+		in.Warn("Values in "+in.Name+" that are unfit to be keys", whole+in.describeHeld(held, heldInWarning))
 	}
 	in.WarnOfConcerns()
 	if plan.isSTIX2() {
@@ -129,7 +143,7 @@ func (r *collectionSTIX) checkTarget(ctx context.Context, plan *stixModel, in *i
 		diags.AddAttributeError(in.At, "Known-good values in "+in.Name,
 			"The provider's known_good or known_good_files covers them, and an upload cannot be trimmed, so nothing was sent. "+
 				"Take them out of the file, or name it in the sources of threatintel_collection_reports, which holds them back. "+
-				describeHeld(in.Input, own, diagnose.MaxListed, in.hides))
+				in.describeHeld(own, diagnose.MaxListed))
 	}
 	target := r.writableCollection(ctx, plan.CollectionID, diags)
 	if !plan.AssumeTLP.IsUnknown() {
@@ -153,6 +167,6 @@ func (in *input) refuseLeaks(target *client.Collection, diags *diag.Diagnostics)
 		diags.AddAttributeError(in.At, "Private or secret values in "+in.Name, fmt.Sprintf(
 			"Collection %s %s, and an upload cannot be trimmed or removed, so nothing was sent. "+
 				"Take them out of the file or, if they may be published, name them in release. %s",
-			target.ID.Value, audience, describeHeld(in.Input, leaks, diagnose.MaxListed, in.hides)))
+			target.ID.Value, audience, in.describeHeld(leaks, diagnose.MaxListed)))
 	}
 }

@@ -1,7 +1,6 @@
 package resources
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
@@ -11,32 +10,7 @@ import (
 
 	"terraform-provider-threatintel/internal/indicator"
 	"terraform-provider-threatintel/internal/intake"
-	"terraform-provider-threatintel/internal/intake/review"
-	"terraform-provider-threatintel/internal/resources/reading"
-	"terraform-provider-threatintel/internal/tfutil/diagnose"
 )
-
-// isHidden reports whether a value must stay out of messages and results.
-type isHidden func(indicator.Key) bool
-
-// describeHeld counts an input's values by reason, and names the first few. Those of a list are cited by index.
-func describeHeld(in *reading.Input, held []intake.Held, most int, hidden isHidden) string {
-	lines := make([]string, len(held))
-	for i, each := range held[:min(len(held), most)] {
-		switch {
-		case in.IsList():
-			lines[i] = fmt.Sprintf("%s[%d] %s.", in.Name, each.Line-1, each.Why())
-		case hidden(each.Key):
-			lines[i] = fmt.Sprintf("At line %d, a value that is not shown %s.", each.Line, each.Why())
-		default:
-			lines[i] = fmt.Sprintf("At %s, %s %s.", review.Text(each.Where()), indicator.Quote(each.Text()), each.Why())
-		}
-	}
-	return fmt.Sprintf("By reason: %s.\n%s", intake.Tally(intake.HeldCounts(held)), diagnose.ListedUpTo(most, lines, "\n"))
-}
-
-// heldInWarning is how many held-back values a warning names. The review has the rest.
-const heldInWarning = 3
 
 func changedSincePlan(at path.Path, diags *diag.Diagnostics) {
 	diags.AddAttributeError(at, "File changed since the plan", "It no longer holds what the plan showed, so nothing was sent. Plan again.")

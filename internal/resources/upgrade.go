@@ -31,7 +31,7 @@ func fromVersion1[Model any](ctx context.Context, r resource.Resource, complete 
 	}}
 }
 
-// UpgradeState masks the secrets that version 1 kept in last_added, and reads the files for held_back, which had no rules.
+// UpgradeState masks the secrets that version 1 kept, and reads the files for the rules in held_back.
 func (r *collectionReports) UpgradeState(ctx context.Context) map[int64]resource.StateUpgrader {
 	return fromVersion1(ctx, r, func(state *reportsModel) {
 		var masked []attr.Value
@@ -40,18 +40,37 @@ func (r *collectionReports) UpgradeState(ctx context.Context) map[int64]resource
 			masked = append(masked, types.StringValue(record.Masked(indicator.Key{Type: indicator.URL, Value: text.ValueString()})))
 		}
 		state.LastAdded, state.Review = stringList(masked), reading.History{}.Value()
-		if state.HeldBack.IsNull() {
-			state.HeldBack, state.HeldBackCounts = types.ListValueMust(heldType, nil), countsValue(nil)
-		}
 
 		var problems diag.Diagnostics
 		read := r.read(state, &problems)
 		if !problems.HasError() && !read.Incomplete {
 			state.SourcesSHA256 = state.fileDigests(read)
+		}
+		if state.HeldBack.IsNull() {
 			state.setHeldBack(read)
+		} else {
+			state.addRules(read)
 		}
 		state.hideMarked(read)
 	})
+}
+
+// addRules gives each entry of held_back the rule that now holds its value back, if any. The entries and their counts stay as they were.
+func (m *reportsModel) addRules(read *reading.Result) {
+	rules := map[types.String]types.String{}
+	for _, held := range read.Held {
+		rules[types.StringValue(held.Text())] = types.StringValue(held.Rule.ID)
+	}
+	entries := m.HeldBack.Elements()
+	for i, entry := range entries {
+		object, _ := entry.(types.Object)
+		fields := object.Attributes()
+		value, _ := fields["value"].(types.String)
+		value = types.StringValue(record.MaskText(value.ValueString()))
+		fields["value"], fields["rule"] = value, rules[value]
+		entries[i] = types.ObjectValueMust(heldType.AttrTypes, fields)
+	}
+	m.HeldBack = types.ListValueMust(heldType, entries)
 }
 
 // UpgradeState reads an unchanged file again, since version 1 missed some markings.

@@ -48,18 +48,27 @@ func (p *page) writeHeld() {
 		}
 		p.title(cmp.Or(p.HeldTitle, "Held back in"), causes[0].name, Count(count, "value"))
 		for _, each := range causes {
-			p.writeCause(each)
+			p.writeCause(each, shown == count && count <= fewHeld)
 		}
 		p.writeRest(hidden, count-hidden-shown)
 	}
 }
 
-func (p *page) writeCause(each *cause) {
-	p.line(1, fmt.Sprintf("%d %s, by the rule %s: it %s", each.count, each.rule.Reason, each.rule.ID, escaped(each.why)))
+// Up to fewHeld values of a file each have the cause on their own line, which keeps a plan short.
+const fewHeld = 10
+
+func (p *page) writeCause(each *cause, besideValues bool) {
+	why := fmt.Sprintf("%s, by the rule %s: it %s", each.rule.Reason, each.rule.ID, escaped(each.why))
+	if !besideValues {
+		p.line(1, fmt.Sprint(each.count, " ", why))
+	}
 	for _, held := range each.shown {
 		columns := []string{place(held.Record), Value(held.Record), Text(p.Batch.Shown(held.Description()))}
 		if each.isList {
 			columns = []string{cite(each.name, held.Record)}
+		}
+		if besideValues {
+			columns = append(columns, "("+why+")")
 		}
 		if p.HeldNote != nil {
 			columns = append(columns, p.HeldNote(held))

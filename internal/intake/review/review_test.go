@@ -97,6 +97,17 @@ func TestManyHeadingsAddNoLines(t *testing.T) {
 	}
 }
 
+func TestManyHeldValuesShareTheirCause(t *testing.T) {
+	var keys []indicator.Key
+	for i := range 11 {
+		keys = append(keys, indicator.Key{Type: indicator.IP, Value: fmt.Sprint("10.0.0.", i+1)})
+	}
+	text := changeOf(t, intake.Policy{}.Listed("ips", keys)).String()
+	if strings.Count(text, "by the rule") != 1 || !strings.Contains(text, "11 private") {
+		t.Errorf("want the cause once, above its values:\n%s", text)
+	}
+}
+
 func TestListedAndMarkedValuesAreNotShown(t *testing.T) {
 	marked := fileOf(t, "red.txt", row{"192.0.2.1", record.Context{Heading: "Secret operation"}})
 	marked.TLP = tlp.Red
@@ -113,8 +124,7 @@ New in ips: 2 keys
     line 2  192.0.2.9
   1 not shown, since marked above show_tlp
 Held back in ips: 1 value
-  1 private, by the rule private: it `+intake.RuleByID("private").Why+`
-    ips[2]
+    ips[2]  (private, by the rule private: it `+intake.RuleByID("private").Why+`)
 `)
 	if text := change.String(); review.Shows(text, []*intake.File{marked}) || !review.Shows(text, []*intake.File{open}) {
 		t.Error("Shows must find the open file's value, and not the marked one's")

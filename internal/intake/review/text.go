@@ -57,8 +57,8 @@ func escaped(text string) string {
 	return safe.String()
 }
 
-// Mentioned yields each value that a review shows, as a key of every type.
-func Mentioned(text string) iter.Seq[indicator.Key] {
+// mentioned yields each value that a review shows, as a key of every type.
+func mentioned(text string) iter.Seq[indicator.Key] {
 	return func(yield func(indicator.Key) bool) {
 		for line := range strings.Lines(text) {
 			columns, showsValue := strings.CutPrefix(strings.TrimRight(line, "\n"), strings.Repeat("  ", valueDepth))
@@ -87,7 +87,7 @@ func Shows(text string, files []*intake.File) bool {
 			held[firstColumn(Value(each.Record))] = true
 		}
 	}
-	for key := range Mentioned(text) {
+	for key := range mentioned(text) {
 		if held[key.Value] || slices.ContainsFunc(files, func(file *intake.File) bool { return indicator.Contains(file.Keys, key) }) {
 			return true
 		}

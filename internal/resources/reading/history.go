@@ -76,8 +76,8 @@ func (h History) Hide(policy intake.Policy, files []*intake.File) History {
 	return h
 }
 
-// Current returns the entries from the last of Hide's notices on.
-func (h History) Current() History {
+// sinceNotice returns the entries from the last of Hide's notices on.
+func (h History) sinceNotice() History {
 	current := History{}
 	for _, name := range slices.Sorted(maps.Keys(h)) {
 		if h[name] == forgetNotice {
@@ -104,7 +104,7 @@ const (
 )
 
 func (h History) bounded() History {
-	h = h.Current()
+	h = h.sinceNotice()
 	latest := h.latest()
 	lines := -strings.Count(h[latest], "\n")
 	for _, text := range h {
