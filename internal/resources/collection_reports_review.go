@@ -125,7 +125,7 @@ func (c keyChange) warn(plan, prior *reportsModel, diags *diag.Diagnostics) {
 func (c keyChange) warnOfKnownPart(plan *reportsModel, diags *diag.Diagnostics) {
 	if text := c.read.Change(c.added, c.newlyHeld, plan.Limit()).String(); text != "" && !plan.ReviewLimit.IsUnknown() {
 		indented := "  " + strings.ReplaceAll(strings.TrimSpace(text), "\n", "\n  ") // Terraform wraps lines that are not indented.
-		diags.AddWarning("Part of the review for collection "+plan.CollectionID.String(),
+		diags.AddWarning("Part of the review for collection "+plan.CollectionID.ValueString(),
 			"Some arguments are unknown until apply, and may add keys that no one has seen. The others give this:\n\n"+indented)
 	}
 }

@@ -58,7 +58,7 @@ func TestAccAPlanCostsNextToNoQuota(t *testing.T) {
 	w.Write("list.txt", addressList(3126))
 	w.Apply().Succeeds()
 	wantRecords(t, s, "adding 126 keys", 126+30)
-	// Terraform 1.11 ends a refresh-only plan with exit code 2 for any resource that has a number, so the state must tell.
+	// Terraform 1.11 ends a refresh-only plan with exit code 2 for a resource with numbers or sensitive values, so the state must tell.
 	applied := storedValues(t, w)
 	if w.Apply("-refresh-only").Succeeds(); !reflect.DeepEqual(storedValues(t, w), applied) {
 		t.Error("a refresh changed the state")
@@ -67,6 +67,7 @@ func TestAccAPlanCostsNextToNoQuota(t *testing.T) {
 
 	s.RemoveKey(private, sandbox.Key{Type: "IP", Value: "198.18.5.5"})
 	s.AddKeys(private, sandbox.Key{Type: "IP", Value: "192.0.2.200"})
+	wantInOrder(t, planText(t, w, 60).Output, "has lost them", "New in list.txt: 1 key", "198.18.5.5")
 	w.Apply().Succeeds()
 	wantWritten(t, s, private, append(sandbox.Addresses("198.18.0.1", 3126), "192.0.2.200")...)
 }
