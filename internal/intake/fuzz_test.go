@@ -2,7 +2,6 @@ package intake
 
 import (
 	"encoding/csv"
-	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -57,7 +56,7 @@ func FuzzIgnoredCells(f *testing.F) {
 			t.Fatal(err)
 		}
 		document, err := lenient.read(Source{Data: []byte(table.String())})
-		commentedOut := slices.ContainsFunc([]string{before, after}, func(cell string) bool { return strings.HasPrefix(indicator.Trim(cell), "#") })
+		commentedOut := strings.HasPrefix(indicator.Trim(before), "#") || strings.HasPrefix(indicator.Trim(after), "#")
 		if !commentedOut && (err != nil || !strings.HasPrefix(values(document), both)) {
 			t.Errorf("%q gives %v, %v", table.String(), document, err)
 		}

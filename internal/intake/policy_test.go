@@ -171,7 +171,8 @@ func TestArchivesAreBounded(t *testing.T) {
 
 func TestColumnsAreAnErrorOnlyIfNoTableHasThem(t *testing.T) {
 	policy := Policy{Columns: []string{"peer"}}
-	if batch, err := combine(t, policy, "a", "ip,note\n192.0.2.1,a", "b", "peer,ip\nevil.example,192.0.2.9"); err != nil || summary(batch) != both {
+	batch, err := combine(t, policy, "a", "ip,note\n192.0.2.1,a", "b", "peer,ip\nevil.example,192.0.2.9")
+	if err != nil || summary(batch) != both {
 		t.Errorf("got %s, %v", summary(batch), err)
 	}
 	if _, err := combine(t, policy, "a", "ip,note\n192.0.2.1,a"); err == nil || !strings.Contains(err.Error(), `"ip" and "note"`) {

@@ -27,7 +27,7 @@ var Rules = []Rule{
 	{
 		ID: "mail_address_in_url", Reason: Personal, Why: "is a URL that holds an e-mail address",
 		when: isKind("url"), value: byKey(record.HasMailAddress),
-		Takes:  of("https://example.net/?u=ann%40example.com", "https://example.net/#ann@example.com", "https://example.net/#YW5uQGV4YW1wbGUuY29t"),
+		Takes:  of("https://a.example/?u=ann%40example.com", "https://a.example/#ann@example.com", "https://a.example/#YW5uQGV4YW1wbGUuY29t"),
 		Leaves: of("https://example.net/logo@2x.png", "https://example.net/@ann.example"),
 	},
 	{
@@ -95,7 +95,8 @@ var Rules = []Rule{
 	{
 		ID: "near_miss", Reason: BadValue, Why: "was plainly meant as a key, but is not valid",
 		when: func(s *subject) bool {
-			return s.has(record.NearMiss) && (s.has(record.InProse) || !s.has(record.InSentence|record.InTitle))
+			mayBeVersion := s.has(record.InSentence|record.InTitle) && !s.has(record.InProse) // It must not refuse a list.
+			return s.has(record.NearMiss) && !mayBeVersion
 		},
 		Takes: of("192.0.2.300", aHash[1:], "type,value\nip,a.example"), Leaves: of("192.0.2.1\nIt runs on 10.0.19041.1 and later."),
 	},
@@ -170,8 +171,9 @@ var Rules = []Rule{
 			if !s.has(record.InProse) {
 				return s.has(record.InSentence)
 			}
-			// Prose puts a signature or a wrapped link on a line of its own too.
-			return s.isPlain() && (s.has(record.InSentence) || !s.isAnnounced() && (s.Label != "" || !s.isAddress()))
+			// Prose puts a signature or a wrapped link on a line of its own too, but no bare address.
+			isEntry := !s.has(record.InSentence) && (s.isAnnounced() || s.isAddress() && s.Label == "")
+			return s.isPlain() && !isEntry
 		},
 		Takes:  of("192.0.2.1\nIt first asks www.example.org for the time.", "==> prose\nwww.example.org"),
 		Leaves: of("C2: a.example", "==> prose\nIt then contacts a[.]example for tasks."),

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"terraform-provider-threatintel/internal/indicator"
+	"terraform-provider-threatintel/internal/intake/vocabulary"
 )
 
 const mask = "***"
@@ -22,9 +23,11 @@ var (
 	// cutPassword matches a password whose host was cut off at a separator. A port has only digits.
 	cutPassword = regexp.MustCompile(`(//[\w-]+:)\d*\pL[^\s/@]*$`)
 
-	secretArgument = regexp.MustCompile(`(?i)([?&#;](?:[\w.-]*[_.[-])?(?:(?:access|auth|id|refresh|session|security|private|api|bearer)[_-]?token|` +
+	secretArgument = regexp.MustCompile(`(?i)([?&#;](?:[\w.-]*[_.[-])?` +
+		`(?:(?:access|auth|id|refresh|session|security|private|api|bearer)[_-]?token|` +
 		`api[_-]?key|(?:access|secret|private)[_-]?key|(?:client)?secret|pass(?:word|wd)?|pwd|authorization|jwt|` +
 		`jsessionid|phpsessid|amz-signature|amz-credential)\]?=)[^&#\s]+|([?&#](?:token|sig|auth)=)[^&#\s]{16,}`)
+	secretSigns = strings.Fields("token key secret pass pwd auth jwt sess sig credential %")
 	mailAddress = regexp.MustCompile(`(?i)[\w.+-]+(?:@|%(?:25)*40|\[at\])((?:[a-z\d-]+(?:\.|%2e))+[a-z]{2,})\b`)
 	base64Word  = regexp.MustCompile(`[A-Za-z\d]{12,}`)
 )
@@ -80,7 +83,7 @@ func maskCredentials(link string) string {
 
 func maskArguments(text string) string {
 	// A file in Firebase's storage is named by its token, and is public.
-	if !strings.Contains(text, "=") || strings.Contains(text, "?alt=media&token=") {
+	if !strings.Contains(text, "=") || !vocabulary.ContainsAny(text, secretSigns) || strings.Contains(text, "?alt=media&token=") {
 		return text
 	}
 	text = secretArgument.ReplaceAllString(text, "${1}${2}"+mask)

@@ -13,6 +13,8 @@ import (
 
 const (
 	isPattern = "is a pattern, not a single value"
+	isRounded = "was rounded by a spreadsheet; format the column as text and enter it again"
+	isPath    = "is a path, for which the service has no key"
 	isRange   = "is a range, not a single address"
 )
 
@@ -23,7 +25,7 @@ var refusedShapes = []struct {
 	facts   record.Facts
 	reason  string
 }{
-	{regexp.MustCompile(`(?i)^\d([.,]\d+)?E\+\d+$`), record.NearMiss, "was rounded by a spreadsheet; format the column as text and enter it again"},
+	{regexp.MustCompile(`(?i)^\d([.,]\d+)?E\+\d+$`), record.NearMiss, isRounded},
 	// a time, a date or a lone scheme
 	{regexp.MustCompile(`^\d+(:\d\d){1,2}([.,]\d+)?Z?$|^\d{4}-\d\d-\d\dT|^\d+\.\d+\.(\d{4,}|[3-9]\d\d)$|^\w+://$`), 0, ""},
 
@@ -37,7 +39,7 @@ var refusedShapes = []struct {
 	// *.example.com and http://<host>/a
 	{regexp.MustCompile(`^([\w+]+://)?[^/]*[*{<$%\[].*\.|^\^|^\.\w[\w.-]+$|\.\*$`), record.OtherKind, isPattern},
 	{regexp.MustCompile(`(?i)://[{<$%\[]\w+[^\w:]|^[a-z]+://([\w.-]+:\W?port\b|%[sd])`), record.OtherKind, isPattern},
-	{regexp.MustCompile(`(?i)^(file|data|about|chrome[\w-]*):|^[~.]*/[^/\s]|\\[\w{]`), record.OtherKind, "is a path, for which the service has no key"},
+	{regexp.MustCompile(`(?i)^(file|data|about|chrome[\w-]*):|^[~.]*/[^/\s]|\\[\w{]`), record.OtherKind, isPath},
 
 	// CVE-2021-1, 192.0.2.300, 2001:db8::g, a..example.com and htps://example.com
 	{regexp.MustCompile(`(?i)^CVE[\p{Pd}_]?\d[\p{Pd}\dx_]*$`), record.NearMiss, ""},
@@ -66,7 +68,8 @@ var (
 	// A name that ends in one of these is a domain even if it starts like an app id, as com.account-check.top does.
 	commonEndings = strings.Fields("com net org info biz xyz top site online icu club shop vip example")
 	appID         = regexp.MustCompile(`^(com|org|net|io)\..+\.\w{3,}$`)
-	detectionName = regexp.MustCompile(`^(Trojan|Back[dD]oor|Worm|Virus|Exploit|Ransom|Adware|HackTool|Mal|HEUR|System|Android|Linux|OSX|W32|Win(32|64)?|MSIL)\.[A-Z]`)
+	detectionName = regexp.MustCompile(`^(Trojan|Back[dD]oor|Worm|Virus|Exploit|Ransom|Adware|HackTool|Mal|HEUR|` +
+		`System|Android|Linux|OSX|W32|Win(32|64)?|MSIL)\.[A-Z]`)
 )
 
 // shapeOfRefused tells the shape of a word that is no key, and perhaps a better reason than the parser's.
@@ -127,6 +130,7 @@ func isLikelyHost(key indicator.Key, written string, defanged bool) bool {
 		suffix, _ := publicsuffix.PublicSuffix(host)
 		return strings.Contains(suffix, ".") // shop.com.py, but not setup.py
 	}
-	return !strings.Contains(registered, "_") && (slices.Contains(commonEndings, ending) || !appID.MatchString(host)) &&
-		(written == host || written == strings.ToLower(written) || !slices.Contains(rareFileEndings, ending) && !detectionName.MatchString(written))
+	isApp := !slices.Contains(commonEndings, ending) && appID.MatchString(host)
+	isProperName := written != strings.ToLower(written) && (slices.Contains(rareFileEndings, ending) || detectionName.MatchString(written))
+	return !strings.Contains(registered, "_") && !isApp && !isProperName
 }

@@ -39,6 +39,7 @@ var respellings = []struct {
 	// AsciiDoc's link with a hash for its title becomes Markdown's.
 	{[]string{"]"}, regexp.MustCompile(`(https?://[^\s\[]+)\[([\da-fA-F]{32,64})\]`), "[$2]($1)"},
 	{[]string{"->"}, regexp.MustCompile(` ?-+> ?`), " -> "},
+	{[]string{" @ ", " (at) "}, regexp.MustCompile(`([a-z]) (?:@|\(at\)) ([\w-]+\[?\.\]?[a-z])`), "$1@$2"},
 	// A password that was cut at a space would not be known for one, and so be shown.
 	{[]string{"@"}, regexp.MustCompile(`(://[^/\s:@\[]+:\d*\pL[^/\s@]*)(?: [^/\s@]+){0,2} ([^/\s@]+@)`), "$1%20$2"},
 	{[]string{"</", "<br", "<BR"}, regexp.MustCompile(`(?i)</[a-z]+\d?>|<br ?/?>`), "\t"},

@@ -30,7 +30,8 @@ func (w word) isBareName() bool {
 
 // IsDeliberate reports whether a value is a hash, a CVE id or defanged. Nobody writes one of those in passing.
 func IsDeliberate(v record.Value) bool {
-	return word{Value: v}.isValid() && (v.Facts.Has(record.Defanged) || v.Key.Type == indicator.Malware || v.Key.Type == indicator.Vulnerability)
+	isNetwork := v.Key.Type == indicator.IP || v.Key.Type == indicator.URL
+	return word{Value: v}.isValid() && (v.Facts.Has(record.Defanged) || !isNetwork)
 }
 
 var (

@@ -20,13 +20,12 @@ var (
 		urldefense.proofpoint.com mimecast.com mimecastprotect.com linkprotect.cudasvc.com secure-web.cisco.com clicktime.symantec.com
 		protection.sophos.com protect.checkpoint.com protect2.fireeye.com url.avanan.click shared.outlook.inky.com
 		mimecast-offshore.com l.facebook.com`)
-	// wrapperLink matches the wrappers that are known by their path.
-	wrapperLink = regexp.MustCompile(`^https?://((www\.)?google(\.\w+){1,2}/url\?|[^/]+/wis/clicktime/)`)
 
-	// Before its query, a URL has none of these unless a script went on after it. An exploit's query has them on purpose.
-	codeInURL = regexp.MustCompile(`^[^?]*([\\"'’”|]|&&|\$[({]|\$env:|%[A-Z]{4,}%)|['’],['’]`)
-	// Programs are full of these, and none is a place on the web.
-	internalURL = regexp.MustCompile(`^(content|android-app|intent)://|^http://(www\.w3\.org|schemas\.(microsoft\.com|\w+\.org))/`)
+	// fromCode matches a piece of a script before the query, where no exploit has put it on purpose, or the next argument of a call.
+	// It also matches the URLs of which programs are full, and which are no place on the web.
+	fromCode = regexp.MustCompile(`^[^?]*([\\"'’”|]|&&|\$[({]|\$env:|%([G-Z][A-Z]|[A-F][G-Z])[A-Z]{2,}%)|['’],['’]|` +
+		`^(content|android-app|intent)://|^http://(www\.w3\.org|schemas\.(microsoft\.com|\w+\.org))/`)
+	codeSigns = strings.Fields(`\ " ' ’ ” | && $ % t:// app:// w3.org schemas.`)
 )
 
 // IsArticle reports whether key is a link that reads like that of a blog post or a report.
@@ -42,12 +41,14 @@ func IsWrappedLink(key indicator.Key) bool {
 			return true
 		}
 	}
-	return strings.Contains(key.Value, "?") && wrapperLink.MatchString(key.Value)
+	// These two are known by their paths.
+	return strings.Contains(key.Value, "/wis/clicktime/") ||
+		strings.HasPrefix(host.Name, "www.google.") && strings.Contains(key.Value, "/url?")
 }
 
 // IsFromCode reports whether a URL has a piece of a script in it, or is one that programs use inside themselves.
 func IsFromCode(key indicator.Key) bool {
-	return strings.ContainsAny(key.Value, `\"'’”|&$%`) && codeInURL.MatchString(key.Value) || internalURL.MatchString(key.Value)
+	return ContainsAny(key.Value, codeSigns) && fromCode.MatchString(key.Value)
 }
 
 // LeadsToLink reports whether text is a sentence that a link on the next line ends, as "The paper is at" and "Thanks to Acme:" are.

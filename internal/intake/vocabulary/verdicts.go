@@ -26,9 +26,9 @@ var (
 		`^false-positive:(risk|confirmed="?false)`)
 	harmlessName = regexp.MustCompile(`(?i)(^|[^a-z])(false.?positive|known.?good|(allow|white|safe).?list|do.?not.?block)`)
 	// filteredName matches the name of a list from which the harmless values were taken out.
-	filteredName = regexp.MustCompile(`(?i)(^|[^a-z])(no|not|without|after|minus).(false|known|allow|white|safe)`)
-	// harmlessSigns spare most text the regular expressions.
-	harmlessSigns = strings.Fields("benign legit clean harmless malicious false good list block exc not allow permit acc action safe trusted fp")
+	filteredName  = regexp.MustCompile(`(?i)(^|[^a-z])(no|not|without|after|minus).(false|known|allow|white|safe)`)
+	harmlessSigns = strings.Fields("benign legit clean harmless malicious false good list block exc not allow permit accept action " +
+		"safe trusted fp")
 
 	// victimPhrase matches a heading about those who are attacked, even if it names the threat too.
 	victimPhrase = regexp.MustCompile(`(?i)^\W*(\w+ )?(targets?|victims?)( (of|in) .*|\W*)$|\b(targeted|attacked|monitored) by\b|` +
@@ -37,7 +37,7 @@ var (
 	responseTeam = regexp.MustCompile(`(?i)^\w*[ -]?cert$`)
 
 	withdrawnWords = strings.Fields("revoked deleted withdrawn superseded retracted inactive disabled deprecated expired")
-	withdrawnTag   = regexp.MustCompile(`(?im)(^|[,;|])\s*(` + strings.Join(withdrawnWords, "|") + `)\s*($|[,;|(\d-])`)
+	withdrawnTag   = regexp.MustCompile(`(?im)(^|[,;|])\s*(` + strings.Join(withdrawnWords, "|") + `)(\s*($|[,;|(])| [\d-])`)
 
 	// subjectEnd is where a phrase has named its subject, and goes on to say more about it.
 	subjectEnd = regexp.MustCompile(`(?i)[(\[,;:]| [-–] | (of|for|with|in|on|by|from|to|at|as|via|using|and) `)
@@ -47,12 +47,12 @@ var (
 	notFileSigns     = strings.Fields("hash cert print ja3 ja4 jarm hassh 509 serial mutex key tls ssl section signer icon banner cn=")
 	certificateField = regexp.MustCompile(`(?i)^\W*(subject|issuer)\W.*\bCN=`)
 	// fingerprintName leaves out "cert", which in a file's name is more often a response team.
-	fingerprintName = regexp.MustCompile(`(?i)(^|[^a-z])((certs|certificates|(thumbprint|ja3|jarm|hassh)s?|imphash(es)?)([^a-z]|$)|certificate\.)`)
+	fingerprintName = regexp.MustCompile(`(?i)(^|[^a-z])(certs|certificate(s|\.\w+$)|(thumbprint|ja3|jarm|hassh|imphash)(e?s)?)([^a-z]|$)`)
 )
 
 // SaysHarmless reports whether a label, a remark, a heading or a tag calls its value benign.
 func SaysHarmless(text string) bool {
-	if text = text[:min(len(text), MaxLabelSize)]; !containsAny(text, harmlessSigns) {
+	if text = text[:min(len(text), MaxLabelSize)]; !ContainsAny(text, harmlessSigns) {
 		return false
 	}
 	return denial.MatchString(text) || slices.ContainsFunc(clauseStart.Split(text, -1), isVerdict) && !tampered.MatchString(text)
@@ -67,7 +67,7 @@ func isVerdict(clause string) bool {
 // SaysVictim reports whether a heading or a remark is about those who are attacked.
 func SaysVictim(text string, meaning Meaning) bool {
 	namesThem := meaning.Has(Victim) && (meaning.Has(Types) || meaning.Unknown == 0) && !meaning.Has(Threat)
-	return meaning.Words <= 2*MaxHeadingWords && (namesThem || containsAny(text, victimSigns) && victimPhrase.MatchString(text))
+	return meaning.Words <= 2*MaxHeadingWords && (namesThem || ContainsAny(text, victimSigns) && victimPhrase.MatchString(text))
 }
 
 // NamesTeam reports whether a tag is like "AcmeCERT", which is more often who reported a hash than a certificate.
@@ -88,13 +88,13 @@ func NamesFingerprints(name string) bool { return fingerprintName.MatchString(na
 
 // SaysWithdrawn reports whether one of the tags is like "revoked".
 func SaysWithdrawn(tags string) bool {
-	return containsAny(tags, withdrawnWords) && withdrawnTag.MatchString(tags)
+	return ContainsAny(tags, withdrawnWords) && withdrawnTag.MatchString(tags)
 }
 
 // SaysNotFile reports whether a label or remark is about digits that only look like a file's hash.
 // Its subject decides: "C2 certificate (SHA-1)" is about a certificate, and "loader with a stolen certificate" about a loader.
 func SaysNotFile(text string) bool {
-	if len(text) > MaxLabelSize || !containsAny(text, notFileSigns) {
+	if len(text) > MaxLabelSize || !ContainsAny(text, notFileSigns) {
 		return false
 	}
 	if certificateField.MatchString(text) {
@@ -124,17 +124,17 @@ func NamesSecret(label string) bool {
 	return len(words) > 0 && secrets[words[len(words)-1]] && !Read(label).Has(File|Threat|Hash)
 }
 
-// IsYes reads a flag such as to_ids, in the spellings of exports and spreadsheets.
-func IsYes(flag string) bool {
-	return slices.Contains([]string{"1", "true", "yes", "y", "x", "t", "1.0", "✓", "✔", "ja", "wahr", "oui", "vrai"}, strings.ToLower(strings.TrimSpace(flag)))
-}
+// The spellings of a flag such as to_ids in exports and spreadsheets.
+var yes, no = strings.Fields("1 1.0 true t yes y x ✓ ✔ ja wahr oui vrai"), strings.Fields("0 0.0 false f no n nein falsch non faux")
 
-// IsNo is IsYes for a flag that is plainly not set.
-func IsNo(flag string) bool {
-	return slices.Contains([]string{"0", "false", "no", "n", "f", "0.0", "nein", "falsch", "non", "faux"}, strings.ToLower(strings.TrimSpace(flag)))
-}
+// IsYes reports whether a flag is plainly set.
+func IsYes(flag string) bool { return slices.Contains(yes, strings.ToLower(strings.TrimSpace(flag))) }
 
-func containsAny(text string, signs []string) bool {
+// IsNo reports whether a flag is plainly not set.
+func IsNo(flag string) bool { return slices.Contains(no, strings.ToLower(strings.TrimSpace(flag))) }
+
+// ContainsAny reports whether text has one of the signs, in any letter case. It spares most text a regular expression.
+func ContainsAny(text string, signs []string) bool {
 	lower := strings.ToLower(text)
 	return text != "" && slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(lower, sign) })
 }

@@ -43,7 +43,7 @@ var topics = index(map[Topic]string{
 	Fingerprint: "imphash importhash ssdeep tlsh vhash authentihash pehash impfuzzy telfhash cdhash richhash richheader richpe sha224 " +
 		"sha384 sha512 sha3 ja3 ja3s ja4 jarm hassh favicon icon certificate cert x509 thumbprint fingerprint serial wallet btc bitcoin " +
 		"eth ethereum xmr monero mutex mutant guid uuid yara commit pubkey publickey privatekey " +
-		"transaction txid eventhash",
+		"transaction txid eventhash screenshothash bodysha256 bodymd5 bodyhash",
 	OtherKind: "email mail emailwhois sender subject registry regkey key password token id useragent command commandline cmd pipe " +
 		"service task phone account user asn cookie regex pattern snort sigma rule string text mac port registrant " +
 		"issuer signer nonce salt secret bearer sessionid sessid phpsessid jsessionid botnetid",
@@ -53,13 +53,13 @@ var topics = index(map[Topic]string{
 	Victim: "victim target targeted toddos toattack sinkhole",
 	Bystander: "impersonated spoofed imitated brand affected nameserver ns resolver internal reporter recipient customer " +
 		"original official version isp provider hostheader reversedns reversehost reversehostname ptr mx soa whois registrar " +
-		"lastdns asdomain sensorip localip agenthostname devicename connectivitycheck httpresponse",
+		"lastdns asdomain sensorip localip agenthostname devicename connectivitycheck httpresponse killswitch",
 	Note:    "note comment description remark context detail title summary tag message",
 	Generic: "ioc indicator observable value",
 	Filler: "address addr name value server of the and or control compromise list dst src dest destination network remote site website " +
 		"intel organization organisation company bank ssl tls code signing crypto aes rc4 xor encryption api campaign build " +
 		"dropped created their related associated additional supporting observed seen found used number blacklist blocklist machine system " +
-		"check git",
+		"check git final full resolved unpacked decoded extracted",
 })
 
 var (

@@ -189,7 +189,8 @@ func (j *recordReader) readRecord(name, id string) {
 // readMembers reads the fields of a record. Its own array of indicators is a table, since each of those has its own type and state.
 func (j *recordReader) readMembers(t *records, name string) {
 	for member := range j.Members() {
-		if j.marking = max(j.marking, scan.Marking(member)); j.AtArray() && indicatorArray.MatchString(member) && !indicatorArray.MatchString(name) {
+		j.marking = max(j.marking, scan.Marking(member))
+		if j.AtArray() && indicatorArray.MatchString(member) && !indicatorArray.MatchString(name) {
 			j.readItems(member)
 		} else {
 			j.readFields(t, member)

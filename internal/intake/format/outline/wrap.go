@@ -73,8 +73,9 @@ func (r *Reader) goesOn(above, line string) bool {
 		isCut := strings.ContainsAny(tail[len(tail)-1:], "-[]") && cutName.MatchString(tail)
 		return strings.HasPrefix(first, "[.]") || isCut && (!strings.Contains(tail, "/") || !startsWithKey)
 	}
-	return strings.HasPrefix(first, "[.]") || cutName.MatchString(above) || cutInProse.MatchString(tail) ||
-		strings.Contains(tail, "/") && restOfURL.MatchString(first) || strings.HasSuffix(tail, "/") && !startsWithKey && fileName.MatchString(first)
+	endsPath := strings.Contains(tail, "/") && restOfURL.MatchString(first)
+	namesFile := strings.HasSuffix(tail, "/") && !startsWithKey && fileName.MatchString(first)
+	return strings.HasPrefix(first, "[.]") || cutName.MatchString(above) || cutInProse.MatchString(tail) || endsPath || namesFile
 }
 
 // isPieceOfHash reports whether some digits may be a part of a SHA-256 hash, and remembers them for the next line.
@@ -87,8 +88,8 @@ func (r *Reader) isPieceOfHash(each *scan.Candidate, digits int, before wrap) bo
 		return digits < whole && before.digits+digits == whole
 	}
 	// In a table of prose, the second half stands alone below the first and its file's name.
-	isBelowFirstHalf := r.Prose && before.digits == half && before.labelled && len(r.wrap.line) == half && !strings.Contains(before.line, "MD5")
-	return r.wrap.promised || isBelowFirstHalf
+	isBelowHalf := before.digits == half && before.labelled && !strings.Contains(before.line, "MD5")
+	return r.wrap.promised || r.Prose && isBelowHalf && len(r.wrap.line) == half
 }
 
 // hexDigits returns the length of a hash, or of a run of digits that falls short of one. It is zero for any other value.

@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"terraform-provider-threatintel/internal/indicator"
+	"terraform-provider-threatintel/internal/indicator/tlp"
 	"terraform-provider-threatintel/internal/intake/record"
 	"terraform-provider-threatintel/internal/intake/scan"
 	"terraform-provider-threatintel/internal/intake/vocabulary"
@@ -27,8 +28,8 @@ type column struct {
 	// name is as written, and simple is for comparing.
 	name, simple string
 	vocabulary.Meaning
-	// endsRange says that it is named like "end_ip".
-	endsRange bool
+	// These say that it is named like "end_ip", and like "TLP".
+	endsRange, namesColour bool
 
 	// These count cells: all that are not empty, those with a value, and values of certain kinds.
 	filled, values, deliberate, names, links, articles int
@@ -52,7 +53,7 @@ func newColumns(header Row, sample []Row) []*column {
 		// In the dotted names of event logs, "source" is a side of a connection, and no source of information.
 		meaning := vocabulary.Read(eventSide.Replace(name))
 		columns[i] = &column{index: i, name: name, simple: vocabulary.Simplify(name), Meaning: meaning, distinct: map[string]bool{}}
-		columns[i].endsRange = rangeEnd.MatchString(columns[i].simple)
+		columns[i].endsRange, columns[i].namesColour = rangeEnd.MatchString(columns[i].simple), tlp.NamesColour(name)
 	}
 	for _, row := range sample {
 		address := row.cell(slices.IndexFunc(row.Cells, indicator.IsCanonicalIPv4))
@@ -129,7 +130,8 @@ func (c *column) isVariantOf(plain *column) bool {
 	isQualified := func(c *column) bool { return c.Unknown > 0 || c.Has(vocabulary.OtherKind|vocabulary.LocalName) }
 	isSameType := c.Topics&vocabulary.Types == plain.Topics&vocabulary.Types && c.Has(vocabulary.Hash|vocabulary.Host)
 	isDefanged := c.Has(vocabulary.Host) && c.isDeliberate()
-	return isSameType && !isDefanged && !c.Has(vocabulary.Threat) && isQualified(c) && !isQualified(plain) && plain.values > 0
+	isAlike := (c.links > 0) == (plain.links > 0)
+	return isSameType && isAlike && !isDefanged && !c.Has(vocabulary.Threat) && isQualified(c) && !isQualified(plain) && plain.values > 0
 }
 
 // isCleared reports whether the name is like "Legitimate domain" or "Certificate SHA-1".

@@ -86,8 +86,8 @@ func readConfidence(row *rowContext, _ *column, cell string) {
 	row.Confidence, row.Rated = field.Confidence(strings.TrimRight(strings.TrimPrefix(strings.ToLower(cell), "very "), " %"))
 }
 
-func readTLP(row *rowContext, c *column, cell string) {
-	row.TLP = max(row.TLP, tlp.OfField(c.name, cell))
+func readTLP(row *rowContext, _ *column, cell string) {
+	row.TLP = max(row.TLP, tlp.OfField("tlp", cell))
 }
 
 // readMarking reads a column that may hold a colour of TLP, or a marking of any other kind.
@@ -135,7 +135,7 @@ func (l *layout) findContext() (found []contextColumn) {
 
 func (l *layout) roleOf(c *column) role {
 	switch {
-	case tlp.NamesColour(c.name):
+	case c.namesColour:
 		return readTLP
 	// The status of a certificate and the end of a domain's registration are not the indicator's.
 	case c.Has(vocabulary.Fingerprint), expiryName.MatchString(c.simple) && l.column("registrar") != nil:
@@ -157,7 +157,7 @@ func (r *Reader) contextOf(l *layout, row Row) *rowContext {
 	context := &rowContext{Context: r.Context(), reader: r}
 	for _, c := range l.context {
 		// "Unknown" in the place of a colour is no proof that there is none.
-		if cell := row.cell(c.index); !scan.IsEmpty(cell) || len(cell) > 2 && tlp.NamesColour(c.name) {
+		if cell := row.cell(c.index); !scan.IsEmpty(cell) || len(cell) > 2 && c.namesColour {
 			c.read(context, c.column, cell)
 		}
 	}

@@ -21,9 +21,11 @@ type layout struct {
 	// read are the columns of indicators. Those aside may hold some too, so their keys are reported as standing aside.
 	read, aside []*column
 	// kind is the column that gives each row's type, or nil.
-	kind    *column
-	context []contextColumn
-	isMISP  bool
+	kind *column
+	// lastType is that of the nearest row above that has one.
+	lastType string
+	context  []contextColumn
+	isMISP   bool
 }
 
 // newLayout chooses the columns by their names and by the first rows. header has no cells if the table has none.

@@ -35,6 +35,12 @@ func (r *Reader) readRow(l *layout, row Row) {
 		r.Add(row.Line, scan.Candidate{Value: record.Refused(row.Text, flaw, record.NearMiss)}, record.Context{TLP: said.TLP})
 		return
 	}
+	if l.kind != nil && !scan.IsEmpty(row.cell(l.kind.index)) {
+		said.Type, _ = scan.CutComment(record.Brief(row.cell(l.kind.index)))
+		l.lastType = said.Type
+	} else { // A cell that was merged with those below it is saved only once.
+		said.Tags += l.lastType
+	}
 	from := len(r.Records)
 	for _, c := range l.read {
 		cell, comment := row.cell(c.index), ""
@@ -44,9 +50,6 @@ func (r *Reader) readRow(l *layout, row Row) {
 		context := said.Context
 		if r.sheet.Place != nil {
 			context.Place = r.sheet.Place(c.index)
-		}
-		if l.kind != nil && !scan.IsEmpty(row.cell(l.kind.index)) {
-			context.Type, _ = scan.CutComment(record.Brief(row.cell(l.kind.index)))
 		}
 		for _, each := range r.readCell(l, c, row, cell, context.Type) {
 			isShifted := shifted && each.IsKey() && !scan.IsDeliberate(each.Value)

@@ -33,7 +33,8 @@ var (
 
 	domainRule = regexp.MustCompile(`^(@@)?\|\|([^/*^$|]+)\^?\|?(?:\$(.*))?$`)
 	// wholeDomain matches the options with which a rule still covers its domain for everyone.
-	wholeDomain = regexp.MustCompile(`(?i)^((third-party|3p|all|important|(sub)?document|doc|popup|script|xmlhttprequest|websocket|badfilter)(,|$))*$`)
+	wholeDomain = regexp.MustCompile(`(?i)^((third-party|3p|all|important|(sub)?document|doc|popup|script|` +
+		`xmlhttprequest|websocket|badfilter)(,|$))*$`)
 	// An element rule names a harmless site on which something is hidden.
 	elementRule = regexp.MustCompile(`^[\w.,~*-]+#[@?$%]*#[^\s#]`)
 )
@@ -67,7 +68,8 @@ func (l *list) readFilter(number int, line, comment string) bool {
 		if match := rule.FindStringSubmatch(line); match != nil {
 			action := strings.Join(match[2:], "")
 			target, err := netip.ParseAddr(action)
-			facts := record.Allowed.If(passes.MatchString(action)) | record.Resolves.If(err == nil && !target.IsUnspecified() && !target.IsLoopback())
+			isReal := err == nil && !target.IsUnspecified() && !target.IsLoopback()
+			facts := record.Allowed.If(passes.MatchString(action)) | record.Resolves.If(isReal)
 			l.addNames(number, strings.Split(match[1], "/"), comment, facts)
 			return true
 		}

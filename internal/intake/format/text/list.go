@@ -121,7 +121,8 @@ func (l *list) readChecksum(number int, line, comment string) bool {
 	match := checksumLine.FindStringSubmatch(line)
 	// Columns that are aligned with two spaces look the same, but hold another indicator.
 	if match == nil || slices.ContainsFunc(scan.Line(nil, match[2], false), func(v scan.Candidate) bool {
-		return scan.IsDeliberate(v.Value) && !strings.Contains(match[2], "/") || v.Key.Type == indicator.IP || strings.Contains(v.Key.Value, "://")
+		isPath := strings.Contains(match[2], "/")
+		return scan.IsDeliberate(v.Value) && !isPath || v.Key.Type == indicator.IP || strings.Contains(v.Key.Value, "://")
 	}) {
 		return false
 	}
