@@ -16,7 +16,7 @@ func uploadScenario(scaled func(int) int) scenario {
 func largeCollectionScenario(scaled func(int) int) scenario {
 	keys, upload := applyKeys(scaled(1_000_000)), uploads(1, scaled(1_000_000))
 	return scenario{workloads: []*workload{keys, upload}, targets: []target{
-		under(keys, "MB in the provider", peakMB, 400),
+		under(keys, "MB in the provider", peakMB, memoryLimitMB),
 		under(upload, "CPU seconds in the provider", providerCPU, 5),
 	}}
 }

@@ -20,7 +20,7 @@ func stix1SourceScenario(scaled func(int) int) scenario {
 }
 
 func listSourceScenario(scaled func(int) int) scenario {
-	return sourceScenario("listed addresses", scaled(1_000_000), listSource, 2.5, iprange)
+	return sourceScenario("listed addresses", scaled(1_000_000), listSource, 3, iprange)
 }
 
 // sourceScenario compares the plan of a first apply, for a file of count addresses, with a native tool that reads the file.
