@@ -58,7 +58,8 @@ func (u typeUnderTest) takes(argument string) bool {
 
 // readsValues goes by the results that show what was read. A data source with a wiki, at any depth, gives a collection's contents.
 func (u typeUnderTest) readsValues() bool {
-	return u.mode == "data" && strings.Contains(u.schema.ValueType().String(), `"wiki"`) || slices.ContainsFunc(u.schema.Block.Attributes, func(a *tfprotov6.SchemaAttribute) bool {
+	givesWiki := u.mode == "data" && strings.Contains(u.schema.ValueType().String(), `"wiki"`)
+	return givesWiki || slices.ContainsFunc(u.schema.Block.Attributes, func(a *tfprotov6.SchemaAttribute) bool {
 		return slices.Contains([]string{"indicators", "records", "content", "content_base64", "held_back", "review"}, a.Name)
 	})
 }

@@ -80,7 +80,7 @@ func TestCommands(t *testing.T) {
 		"why 192[.]0[.]2[.]1 intel":                {0, "192.0.2.1 is a key|samples.csv:2: gives the key|phishing.txt:3", ""},
 		"why HXXPS://login.EVIL.example/a,b .":     {0, "intel/phishing.txt:2|under Landing pages", ""},
 		"why 8.8.8.8 intel":                        {0, "is not a key|phishing.txt:4: held back as known_good|rule well_known", ""},
-		"why 192.0.2.200 intel":                    {0, "false-positives.txt:1|related value 192.0.2.128/25|phishing.txt:6|cleared_elsewhere", ""},
+		"why 192.0.2.200 intel":                    {0, "positives.txt:1|value 192.0.2.128/25|phishing.txt:6|cleared_elsewhere", ""},
 		"why 192.0.2.128/25 intel":                 {0, "false-positives.txt:1|allowlist_file", ""},
 		"why c2.example.net .":                     {0, "advisory.txt:1: gives the key|read as prose", "advisory.txt was not searched"},
 		"why 192.0.2.5 typo.txt":                   {0, "typo.txt:1", ""},

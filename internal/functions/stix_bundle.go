@@ -34,7 +34,8 @@ func (stixBundle) Definition(_ context.Context, _ function.DefinitionRequest, re
 		Summary: "Writes indicators as a STIX 2.1 bundle.",
 		MarkdownDescription: "Returns JSON text with one object a line: a vulnerability for each CVE, " +
 			"and an indicator for each other value. A bare name in `urls` becomes a `domain-name` pattern, " +
-			"and anything longer a `url` pattern. A URL with no scheme matches with `http://` and with `https://`.\n\n" +
+			"and anything longer a `url` pattern. A URL with no scheme matches with `http://` and with `https://`, " +
+			"and this provider reads it back as the one key that it was.\n\n" +
 			"The same values give the same text, in any order or spelling. An object's id is made from its value, `created` and `tlp`, " +
 			"so two different objects never share one. A receiver therefore takes a value with another marking as a new object, " +
 			"and keeps the old one. To change or revoke what was published, use `threatintel_taxii2_indicators`.\n\n" +

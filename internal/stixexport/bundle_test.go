@@ -113,17 +113,22 @@ func TestDifferentObjectsNeverShareAnID(t *testing.T) {
 }
 
 func TestReadingBackGivesTheKeysAndTheMarking(t *testing.T) {
-	whole := slices.DeleteFunc(indicator.Merge(allKeys(t)), func(key indicator.Key) bool {
-		return key.Type == indicator.URL && strings.Contains(stixexport.Pattern(key), " OR ")
-	})
 	for level := tlp.Unmarked; level <= tlp.Red; level++ {
-		for _, keys := range [][]indicator.Key{whole, nil} {
+		for _, keys := range [][]indicator.Key{indicator.Merge(allKeys(t)), nil} {
 			policy := intake.Policy{Release: intake.ReleaseOf([]string{"doubtful"})} // One URL has a quote and a backslash.
 			got, err := policy.Read(intake.Source{Data: []byte(write(t, level, keys...))})
 			if err != nil || !slices.Equal(got.Keys, keys) || got.TLP != level || len(got.Held)+len(got.Notes) > 0 {
 				t.Errorf("TLP %q read back as %+v, with the error %v", level, got, err)
 			}
 		}
+	}
+}
+
+func TestTwoPagesAreNotReadAsTheirWholeHost(t *testing.T) {
+	got, err := intake.Policy{}.Read(intake.Source{Data: []byte(`{"type": "bundle", "objects": [{"type": "indicator", "name": "evil.example",
+		"pattern": "[url:value = 'http://evil.example' OR url:value = 'https://evil.example']"}]}`)})
+	if err != nil || !slices.Equal(got.Keys, []indicator.Key{keyOf(t, "http://evil.example"), keyOf(t, "https://evil.example")}) {
+		t.Error(got, err)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"terraform-provider-threatintel/internal/base/jsonwalk"
+	"terraform-provider-threatintel/internal/indicator"
 	"terraform-provider-threatintel/internal/intake/field"
 	"terraform-provider-threatintel/internal/intake/format/misp"
 	"terraform-provider-threatintel/internal/intake/record"
@@ -150,7 +151,7 @@ func (r *jsonReader) addObject(o *object, in *scope) {
 	case read != nil:
 		r.add(in, o.value.Line, o.value.Text, read)
 	case o.kind == "indicator" && (o.patternType == "" || strings.HasPrefix(strings.ToLower(o.patternType), "stix")):
-		r.addValues(in, o.pattern.Line, r.parser.values(o.pattern.Text)...)
+		r.addValues(in, o.pattern.Line, joinSchemes(r.parser.values(o.pattern.Text), o.name.Text)...)
 	case o.kind == "indicator":
 		r.add(in, o.pattern.Line, o.pattern.Text, otherLanguage)
 	case o.kind == "vulnerability":
@@ -164,6 +165,19 @@ func (r *jsonReader) addObject(o *object, in *scope) {
 		}
 		r.add(in, shown.Line, shown.Text, field.Other)
 	}
+}
+
+// joinSchemes gives one key for an indicator that is named by a URL with no scheme, and matches it by HTTP and by HTTPS.
+// That is how such a key is exported, since STIX wants a whole URL.
+func joinSchemes(values []record.Value, name string) []record.Value {
+	if len(values) != 2 || values[0].Key.Value != "http://"+name || values[1].Key.Value != "https://"+name {
+		return values
+	}
+	if key, err := indicator.ParseKey(indicator.URL, name); err == nil && key.Kind() == "url" { // A bare name would stand for more.
+		values[0].Key = key
+		return values[:1]
+	}
+	return values
 }
 
 var otherLanguage = field.Refusing("is a rule in another language than STIX patterns", record.OtherKind)
