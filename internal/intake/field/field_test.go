@@ -18,14 +18,16 @@ func TestConfidence(t *testing.T) {
 }
 
 func TestLongWordsAreNeverCutInsideAPassword(t *testing.T) {
-	start := strings.Repeat("a", longestWords-20) + " "
-	if got := Words(start + "ftp://bob:hunter2hunter2@example.net"); got != start+"..." {
-		t.Errorf("it ends in %q", got[len(start)-1:])
+	const link = "ftp://bob:hunter2hunter2@example.net"
+	for length := range 3000 {
+		if got := Words(strings.Repeat("a", length) + " " + link); strings.Contains(got, "bob") && !strings.HasSuffix(got, link) {
+			t.Fatalf("after %d bytes it ends in %q", length, got[length:])
+		}
 	}
 }
 
 func TestAVerdictOutlivesALongListOfTags(t *testing.T) {
-	if got := Tags(append(strings.Fields(strings.Repeat("c2 ", longestWords)), "benign")); got != "benign" {
+	if got := Tags(append(strings.Fields(strings.Repeat("c2 ", 1000)), "benign")); got != "benign" {
 		t.Errorf("got %.50q", got)
 	}
 }
