@@ -190,10 +190,16 @@ func (j *recordReader) readRecord(name, id string) {
 func (j *recordReader) readMembers(t *records, name string) {
 	for member := range j.Members() {
 		j.marking = max(j.marking, scan.Marking(member))
-		if j.AtArray() && indicatorArray.MatchString(member) && !indicatorArray.MatchString(name) {
-			j.readItems(member)
-		} else {
+		if !j.AtArray() || !indicatorArray.MatchString(member) || indicatorArray.MatchString(name) {
 			j.readFields(t, member)
+			continue
+		}
+		for range j.Members() {
+			if j.AtObject() {
+				j.readRecord(record.Brief(member), "")
+			} else {
+				j.readFields(t, member)
+			}
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"terraform-provider-threatintel/internal/indicator/tlp"
 	"terraform-provider-threatintel/internal/intake/field"
+	"terraform-provider-threatintel/internal/intake/format/stix"
 	"terraform-provider-threatintel/internal/intake/record"
 	"terraform-provider-threatintel/internal/intake/scan"
 	"terraform-provider-threatintel/internal/intake/vocabulary"
@@ -162,11 +163,15 @@ func (r *Reader) contextOf(l *layout, row Row) *rowContext {
 		}
 	}
 	line := row.asLine()
-	if marking := scan.Marking(line); marking > context.TLP {
+	marking := scan.Marking(line)
+	if marking > context.TLP {
 		r.TLP = max(r.TLP, marking)
 	}
-	// A table defines no marking, so it cannot say which one an id stands for.
-	context.Unresolved = context.TLP == tlp.Unmarked && r.TLP == tlp.Unmarked && strings.Contains(line, "marking-definition--")
+	byID, unresolved := stix.MarkingsIn(line)
+	context.Unresolved = unresolved && max(marking, context.TLP, byID) == tlp.Unmarked
+	if context.TLP = max(context.TLP, byID); len(l.read) == 0 { // Its values may be in another table.
+		r.TLP = max(r.TLP, context.TLP)
+	}
 	r.PartTLP = max(r.PartTLP, context.TLP)
 	return context
 }
