@@ -105,8 +105,8 @@ func (r *jsonReader) markDefinition(o *object, coloured bool) {
 // MarkingsIn returns the highest of TLP's own markings whose id stands in text, and whether another marking's id does.
 func MarkingsIn(text string) (highest tlp.Level, unresolved bool) {
 	const idSize = 36
-	_, rest, found := strings.Cut(text, "marking-definition--")
-	for ; found; _, rest, found = strings.Cut(rest, "marking-definition--") {
+	_, rest, found := strings.Cut(text, markingPrefix)
+	for ; found; _, rest, found = strings.Cut(rest, markingPrefix) {
 		level, known := wellKnownMarkings[rest[:min(len(rest), idSize)]]
 		highest, unresolved = max(highest, level), unresolved || !known
 	}
