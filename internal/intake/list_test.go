@@ -254,3 +254,18 @@ func TestAmongManyDomainsOneThatEndsLikeAFileIsADomain(t *testing.T) {
 		t.Errorf("got %s, %v", values(got), err)
 	}
 }
+
+func TestAWordPastEveryLimitIsShownAndNotSearched(t *testing.T) {
+	got, err := read("192.0.2.1\n" + strings.Repeat("a.example_", 10_000))
+	if want := "192.0.2.1 unsupported((a very long word))"; err != nil || values(got) != want {
+		t.Errorf("got %.100s, %v", values(got), err)
+	}
+}
+
+func TestAHeadingThatOnlyNamesATypeIsNoDescription(t *testing.T) {
+	for heading, want := range map[string]string{"indicator": "", "Domains": "", "C2 servers": "C2 servers"} {
+		if got, err := read(heading + "\na.example"); err != nil || got.Records[0].Description() != want {
+			t.Errorf("%s gives %+v, %v", heading, got.Records[0].Context, err)
+		}
+	}
+}

@@ -90,5 +90,5 @@ func (r Record) Description() string {
 			words = nearest
 		}
 	}
-	return MaskText(strings.ToValidUTF8(cmp.Or(words, r.Heading), "\ufffd"))
+	return MaskText(strings.ToValidUTF8(words, "\ufffd"))
 }

@@ -138,7 +138,7 @@ func (w word) isWorthShowing() bool {
 	case w.Facts.Has(record.FileLike):
 		return w.IsKey() && (w.Facts.Has(record.Defanged) || indicator.HasKnownRoot(w.Key.Host().Name))
 	case w.Facts.Has(record.OtherKind):
-		return strings.ContainsAny(w.text, "@[") || strings.Trim(w.text, "0123456789abcdefABCDEF./:-") == ""
+		return len(w.text) > maxWordSize || strings.ContainsAny(w.text, "@[") || strings.Trim(w.text, "0123456789abcdefABCDEF./:-") == ""
 	case w.Facts.Has(record.NearMiss):
 		return len(w.text) > 30 || strings.Count(w.text, ".") == 3 || strings.ContainsAny(w.text, "[/-\ufffd")
 	}

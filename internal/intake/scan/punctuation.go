@@ -35,7 +35,7 @@ func (s *splitter) addPiece(piece string) {
 // addCore takes a word with no punctuation around it. If that is no value, there may be some inside it.
 func (s *splitter) addCore(core string) {
 	w := classify(core)
-	if w.isValid() || isOrdinary(core) {
+	if w.isValid() || isOrdinary(core) || len(core) > maxWordSize {
 		s.add(w)
 		return
 	}

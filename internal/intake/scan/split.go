@@ -132,7 +132,7 @@ func (s *splitter) addField(field string, isRow bool) {
 
 func isRegularExpression(field string) bool {
 	hasSign := strings.ContainsAny(strings.ReplaceAll(field, "[.]", ""), `^[\{`)
-	return hasSign && !strings.Contains(field, "/") && regularExpression.MatchString(field)
+	return hasSign && len(field) <= maxWordSize && !strings.Contains(field, "/") && regularExpression.MatchString(field)
 }
 
 func (s *splitter) addPieces(field string, isRow bool) {

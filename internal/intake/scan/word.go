@@ -10,6 +10,9 @@ import (
 	"terraform-provider-threatintel/internal/intake/record"
 )
 
+// maxWordSize is far past the longest key. A longer word is not searched.
+const maxWordSize = 8 * indicator.MaxURLLength
+
 // word is a piece of a line. One that is no value has neither a key nor a refusal.
 type word struct {
 	record.Value
@@ -47,6 +50,10 @@ var (
 func classify(written string) word {
 	w := word{text: written}
 	if isOrdinary(written) {
+		return w
+	}
+	if len(written) > maxWordSize {
+		w.Value = record.Refused("(a very long word)", "is too long to be a value", record.OtherKind)
 		return w
 	}
 	unescaped := written
