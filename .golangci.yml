@@ -104,6 +104,10 @@ linters:
               desc: what two kinds of type share belongs in tfutil or below
             - pkg: terraform-provider-threatintel/internal/functions
               desc: what two kinds of type share belongs in tfutil or below
+        beside-resources:
+          list-mode: lax
+          files: ["**/internal/datasources/**", "**/internal/functions/**", "!$test"]
+          deny:
             - pkg: terraform-provider-threatintel/internal/resources
               desc: what two kinds of type share belongs in tfutil or below
         released:

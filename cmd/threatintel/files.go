@@ -51,7 +51,7 @@ func (o options) inputs(out *terminal, paths []string) []input {
 // filesAt gives all of a folder's files but the hidden ones, so that one with an odd name is read or refused, never passed over.
 // Like Terraform's fileset, it follows a link to a folder. The folders above path show a link that leads in a circle.
 func filesAt(out *terminal, path string, above ...fs.FileInfo) (names []string) {
-	info, err := os.Stat(path)
+	info, err := os.Stat(path) //nolint:gosec // Reading the path that the user names is the purpose.
 	if err != nil || !info.IsDir() {
 		return []string{path} // Loading it tells what is wrong.
 	}

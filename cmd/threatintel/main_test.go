@@ -1,3 +1,4 @@
+//nolint:gosec // The passwords are made up, and the files are the project's own.
 package main
 
 import (

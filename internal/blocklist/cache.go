@@ -74,7 +74,7 @@ func cacheFiles[Name ~string](c *client.Client, dir string, names []Name) (map[N
 func defaultDir() string {
 	const name = "threatintel"
 	dir := filepath.Join(cmp.Or(os.Getenv("TF_DATA_DIR"), ".terraform"), name)
-	if users, err := os.UserCacheDir(); err == nil && os.MkdirAll(dir, privateDir) != nil {
+	if users, err := os.UserCacheDir(); err == nil && os.MkdirAll(dir, privateDir) != nil { //nolint:gosec // It is the user's own data folder.
 		return filepath.Join(users, name)
 	}
 	return dir

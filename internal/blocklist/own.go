@@ -101,7 +101,7 @@ func AddressesOf(policy intake.Policy, batch *intake.Batch, wideIPv4 bool) (OwnA
 	for _, held := range blocks {
 		for _, block := range held.Blocks() {
 			isIPv4 := block.Addr().Is4()
-			if block.Bits() < widestOwn(isIPv4) && !(isIPv4 && wideIPv4) && !isNeverListed(block) {
+			if block.Bits() < widestOwn(isIPv4) && (!isIPv4 || !wideIPv4) && !isNeverListed(block) {
 				return OwnAddresses{}, &WideError{held, isIPv4}
 			}
 			own.Blocks = append(own.Blocks, block)

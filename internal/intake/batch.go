@@ -141,12 +141,21 @@ func (b *Batch) Hidden(key indicator.Key) bool {
 
 // Shown returns a file's words, or nothing if they name a hidden value. An unmarked file may speak of one that another file marks.
 func (b *Batch) Shown(words string) string {
-	if !b.policy.Hides(b.TLP) {
+	return b.wordsUpTo(b.policy.ShowTLP, words, indicator.Key{})
+}
+
+// Shared returns a record's description, or nothing if that names another value with a higher marking than the record's own.
+func (b *Batch) Shared(each record.Record) string {
+	return b.wordsUpTo(each.TLP, each.Description(), each.Key)
+}
+
+func (b *Batch) wordsUpTo(highest tlp.Level, words string, own indicator.Key) string {
+	if highest = max(highest, tlp.Clear); !b.TLP.Above(highest) {
 		return words
 	}
 	for line := range strings.Lines(words) {
 		for _, found := range scan.Line(nil, strings.TrimSpace(line), true) {
-			if b.Hidden(found.Key) {
+			if found.Key != own && b.Marking(found.Key).Above(highest) {
 				return ""
 			}
 		}

@@ -1,3 +1,4 @@
+//nolint:gosec // The passwords are made up.
 package intake
 
 import (
@@ -189,4 +190,17 @@ func TestAFileThatIsReadAgainExpiresWithTheClock(t *testing.T) {
 			t.Errorf("got %s, and then %s", summary(before), summary(after))
 		}
 	})
+}
+
+func TestADescriptionSharesNoValueAboveItsOwnMarking(t *testing.T) {
+	batch, _ := combine(t, Policy{ShowTLP: tlp.Red},
+		"a.csv", "value,note\na.example,redirects to secret.example\nb.example,redirects to a.example",
+		"b.csv", "value,tlp,note\nsecret.example,red,behind a.example\nc.example,green,c.example itself")
+	var got []string
+	for each := range batch.Records() {
+		got = append(got, batch.Shared(each))
+	}
+	if want := []string{"", "redirects to a.example", "behind a.example", "c.example itself"}; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
 }

@@ -218,7 +218,6 @@ func TestAccOldReviewsAreForgottenSilently(t *testing.T) {
 	}
 }
 
-//nolint:gosec // The password is made up.
 func TestAccAPublicCollectionRefusesAnUploadThatLeaks(t *testing.T) {
 	t.Parallel()
 	s := acctest.Start(t, sandbox.Options{})

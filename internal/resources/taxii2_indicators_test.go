@@ -93,7 +93,7 @@ func onBothKinds(t *testing.T, test func(*publisher)) {
 func TestAccTAXII2WholeLife(t *testing.T) {
 	onBothKinds(t, func(p *publisher) {
 		const header = "indicator,description,confidence,valid_until\n192.0.2.1,Scanner,60,\n"
-		p.Write("intel.csv", header+"evil.example,Login page,80,2099-01-01T00:00:00Z\n10.0.0.1,Victim,,\n")
+		p.Write("intel.csv", header+"evil.example,Login page,80,2099-01-01T00:00:00Z\n10.0.0.1,Relay,,\n")
 		p.applyShowing("New in intel.csv: 2 keys", "evil.example", "Login page", "Held back in intel.csv", "10.0.0.1")
 		p.expect(2, "192.0.2.1", "evil.example")
 		p.ExpectOutputs(map[string]string{"counts": `[{"IP":1,"MAL":0,"URL":1,"VUL":0},{"private":1}]`})
@@ -104,7 +104,7 @@ func TestAccTAXII2WholeLife(t *testing.T) {
 		p.Plan().Succeeds()
 		p.Run("plan", "-json", "-refresh-only").Succeeds().Hides("resource_drift")
 
-		p.Write("intel.csv", header+"evil.example,Payload host,30,\n10.0.0.1,Victim,,\n")
+		p.Write("intel.csv", header+"evil.example,Payload host,30,\n10.0.0.1,Relay,,\n")
 		p.Write("false-positives.txt", "192.0.2.1\n")
 		p.applyShowing("Revoked, which is final: 1 key 192.0.2.1", "New versions in intel.csv",
 			"Payload host (description changed, confidence 80 -> 30, expiry 2099-01-01T00:00:00.000Z -> none)", "benign").Hides("10.0.0.1")

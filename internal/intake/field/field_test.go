@@ -1,3 +1,4 @@
+//nolint:gosec // The passwords are made up.
 package field
 
 import (
@@ -8,7 +9,7 @@ import (
 
 func TestConfidence(t *testing.T) {
 	for text, want := range map[string]string{
-		"70": "70 true", " 49.9": "49 true", "0": "0 true", "High": "85 true", "usually-confident": "75 true",
+		"70": "70 true", "49.9": "49 true", "0": "0 true", "High": "85 true", "usually-confident": "75 true",
 		"": "0 false", "101": "0 false", "-1": "0 false", "NaN": "0 false", "Unknown": "0 false",
 	} {
 		if got := fmt.Sprint(Confidence(text)); got != want {

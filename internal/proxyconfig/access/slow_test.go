@@ -1,6 +1,7 @@
 package access
 
 import (
+	"net/http"
 	"slices"
 	"strings"
 )
@@ -110,7 +111,7 @@ func (r reading) decide(s Settings, policies []Policy, request Request) Outcome 
 	for i, p := range policies {
 		path := slices.ContainsFunc(p.Paths, func(path Text) bool { return r.takes(path.Value, p.Subpaths == On, request.Target) })
 		method := p.Methods == nil || slices.ContainsFunc(p.Methods, func(m Text) bool {
-			return m.Value == request.Method || r.getCoversHead && m.Value == "GET" && request.Method == "HEAD"
+			return m.Value == request.Method || r.getCoversHead && m.Value == http.MethodGet && request.Method == http.MethodHead
 		})
 		host := p.Host.Value == "" || p.Host.Value == request.Host || r.hostIgnoresCase && strings.EqualFold(p.Host.Value, request.Host)
 		if path && method && host && r.holds(p.Rule.Value, request.User) {

@@ -22,7 +22,7 @@ type Wanted struct {
 func Want(batch *intake.Batch) Wanted {
 	wanted := Wanted{values: make([]Content, 0, len(batch.Keys)), expired: map[indicator.Key]bool{}}
 	for each := range batch.Records() {
-		content := Content{Key: each.Key, Description: fmt.Sprintf("%.*s", maxDescription, each.Description()), TLP: each.TLP}
+		content := Content{Key: each.Key, Description: fmt.Sprintf("%.*s", maxDescription, batch.Shared(each)), TLP: each.TLP}
 		if each.Rated {
 			content.Rated, content.Confidence = true, int(each.Confidence)
 		}

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/ext/tryfunc"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
@@ -84,7 +85,9 @@ func (w *workspace) config(b block, objectType cty.Type) (cty.Value, error) {
 }
 
 var functions = map[string]function.Function{
+	"can":    tryfunc.CanFunc,
 	"concat": stdlib.ConcatFunc,
+	"regex":  stdlib.RegexFunc,
 	"fileset": function.New(&function.Spec{
 		Params: []function.Parameter{{Type: cty.String}, {Type: cty.String}},
 		Type:   function.StaticReturnType(cty.List(cty.String)),

@@ -25,8 +25,6 @@ const (
 )
 
 // The TAXII 2 server's own logins.
-//
-//nolint:gosec // These open nothing but the sandbox.
 const (
 	TAXII2Username = "sandbox-taxii-user-40be"
 	TAXII2Password = "sandbox-taxii-password-91ac57d3"

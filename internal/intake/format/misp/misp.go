@@ -70,7 +70,7 @@ type node struct {
 	parent *node
 	line   int
 
-	title, comment, toIDS string
+	title, comment, forDetection string
 	// tags are an attribute's own, and the verdicts among those of anything else.
 	tags       string
 	marking    tlp.Level
@@ -160,7 +160,7 @@ func (n *node) set(name string, leaf jsonwalk.Field) {
 	case "comment":
 		n.comment = field.Words(leaf.Text)
 	case "to_ids":
-		n.toIDS = strings.TrimSpace(leaf.Text)
+		n.forDetection = strings.TrimSpace(leaf.Text)
 	case "deleted":
 		n.facts |= record.Withdrawn.If(vocabulary.IsYes(leaf.Text))
 	}
@@ -183,8 +183,8 @@ func (r *reader) add(n *node) {
 	if verdict != "" {
 		context.Tags = strings.TrimSpace(context.Tags + "\n" + verdict)
 	}
-	if n.toIDS != "" {
-		facts |= r.Flag(vocabulary.IsYes(n.toIDS))
+	if n.forDetection != "" {
+		facts |= r.Flag(vocabulary.IsYes(n.forDetection))
 	}
 	if kind := fold(n.Type); slices.Contains(remarkTypes, kind) || slices.Contains(textTypes, kind) {
 		r.TLP = max(r.TLP, tlp.Scan(n.Value)) // A remark may speak for the whole event.

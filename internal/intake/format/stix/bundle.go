@@ -174,7 +174,7 @@ func (r *jsonReader) keepAttribute(o *object, a members) {
 			Attribute: misp.Attribute{
 				Type: a["type"].Text, Category: a["category"].Text, Value: a["value"].Text, Relation: a["object_relation"].Text,
 			},
-			comment: a["comment"].Text, toIDS: vocabulary.IsYes(a["to_ids"].Text), line: a["value"].Line,
+			comment: a["comment"].Text, forDetection: vocabulary.IsYes(a["to_ids"].Text), line: a["value"].Line,
 		})
 	}
 }

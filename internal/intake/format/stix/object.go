@@ -43,9 +43,9 @@ type object struct {
 
 type attribute struct {
 	misp.Attribute
-	comment string
-	toIDS   bool
-	line    int
+	comment      string
+	forDetection bool
+	line         int
 }
 
 type digest struct {
@@ -143,7 +143,7 @@ func (r *jsonReader) addObject(o *object, in *scope) {
 	}
 	for _, a := range o.attributes {
 		a.Object = o.attribute.Object
-		own := &scope{parent: in, standing: standing{facts: r.Flag(a.toIDS), remark: field.Words(a.comment)}}
+		own := &scope{parent: in, standing: standing{facts: r.Flag(a.forDetection), remark: field.Words(a.comment)}}
 		r.addValues(own, a.line, a.Values()...)
 	}
 
