@@ -33,13 +33,18 @@ func IsPrivate(addr netip.Addr) bool {
 	return slices.ContainsFunc(PrivateBlocks, func(block netip.Prefix) bool { return block.Contains(addr) })
 }
 
-// mayBePrivate has the first octets of all private addresses, which spares a long list the search.
-var mayBePrivate = [256]bool{0: true, 10: true, 100: true, 127: true, 169: true, 172: true, 192: true}
+// mayBePrivate tells by its first octet whether an IPv4 address needs the search, which spares a long list nearly all of them.
+func mayBePrivate(address string) bool {
+	octet := 0
+	for i := 0; address[i] != '.'; i++ {
+		octet = octet*10 + int(address[i]-'0')
+	}
+	return slices.Contains([]int{0, 10, 100, 127, 169, 172, 192, 255}, octet) || octet >= 224 && octet < 240
+}
 
 // IsPrivate reports whether the key is a private, multicast or broadcast address or an internal name, or a URL on any of them.
 func (k Key) IsPrivate() bool {
-	const firstMulticast = 224
-	if octets, ok := CanonicalIPv4(k.Value); ok && !mayBePrivate[octets>>24] && octets>>24 < firstMulticast {
+	if k.Type == IP && strings.Contains(k.Value, ".") && !mayBePrivate(k.Value) {
 		return false
 	}
 	host := k.Host()

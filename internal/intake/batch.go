@@ -136,7 +136,7 @@ func (b *Batch) Marking(key indicator.Key) tlp.Level {
 
 // Hidden reports whether the value is marked above show_tlp, wherever else it stands.
 func (b *Batch) Hidden(key indicator.Key) bool {
-	return b.policy.Hides(b.TLP) && b.policy.Hides(b.Marking(key))
+	return b.TLP.Restricted() && b.policy.Hides(b.Marking(key))
 }
 
 // Shown returns a file's words, or nothing if they name a hidden value. An unmarked file may speak of one that another file marks.

@@ -154,7 +154,7 @@ var Rules = []Rule{
 		ID: "odd_shape", Reason: Doubtful, Why: "has a placeholder, a mistyped mark or a piece of code in it, or stands inside other text",
 		when:   func(s *subject) bool { return s.has(record.Odd) || s.kind == "url" },
 		value:  func(s *subject, key indicator.Key) bool { return s.has(record.Odd) || vocabulary.IsFromCode(key) },
-		Takes:  of("example[,]com", "https://example.net/<id>/a", "bad。example。net", "bad dot example dot net", `https://example.net/a\b.exe`),
+		Takes:  of("example[,]com", "https://a.example/<id>/a", "bad。example。net", "bad dot example dot net", `https://a.example/a\b.exe`),
 		Leaves: of("example[.]com", "https://example.net/a(1).zip"),
 	},
 	{

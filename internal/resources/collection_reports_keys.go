@@ -82,6 +82,16 @@ func digestFile(in *reading.Input) types.String {
 	return digestKeys(withKeys(own.Keys, keysOf(own.Held, func(held intake.Held) bool { return !held.ValidUntil.IsZero() })))
 }
 
+// digestOfAll is keys_sha256. That of a lone file is in sources_sha256 already, and may have taken a million keys.
+func (m *reportsModel) digestOfAll(read *reading.Result) types.String {
+	if ofFiles := m.SourcesSHA256.Elements(); len(ofFiles) == 1 && len(read.Inputs) == 1 && len(read.Held) == 0 {
+		if digest, _ := ofFiles[0].(types.String); !digest.IsUnknown() {
+			return digest
+		}
+	}
+	return digestKeys(read.Keys)
+}
+
 // digestKeys is the SHA-256 of one line for each sorted key: its type, a space and its value.
 func digestKeys(keys []indicator.Key) types.String {
 	digest := sha256.New()

@@ -44,7 +44,7 @@ func (m *reportsResults) forgetCounts(mayAdd bool) {
 // fillCounts gives what forgetCounts left unknown.
 func (m *reportsModel) fillCounts(read *reading.Result, added []indicator.Key) {
 	if m.KeysSHA256.IsUnknown() {
-		m.KeyCounts, m.KeysSHA256 = countsValue(intake.KeyCounts(read.Keys)), digestKeys(read.Keys)
+		m.KeyCounts, m.KeysSHA256 = countsValue(intake.KeyCounts(read.Keys)), m.digestOfAll(read)
 		m.setHeldBack(read)
 	}
 	if m.LastAdded.IsUnknown() {
