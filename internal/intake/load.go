@@ -67,7 +67,13 @@ func (p Policy) readOnce(source Source, read func() (*File, error)) (*File, erro
 	described.KnownGood, source.Data = nil, nil
 	key.settings = fmt.Sprintf("%#v %#v", described, source)
 	for {
-		stored, _ := memo.LoadOrStore(key, sync.OnceValues(read))
+		stored, _ := memo.LoadOrStore(key, sync.OnceValues(func() (*File, error) {
+			file, err := read()
+			if err == nil {
+				file.memoKey = key
+			}
+			return file, err
+		}))
 		once, _ := stored.(func() (*File, error))
 		file, err := once()
 		if err != nil {
@@ -77,5 +83,15 @@ func (p Policy) readOnce(source Source, read func() (*File, error)) (*File, erro
 			return file, nil
 		}
 		memo.Delete(key)
+	}
+}
+
+// Forget lets the memory of the batch's large files go with it. Whoever needs one of them later reads it again.
+func (b *Batch) Forget() {
+	const large = 100_000
+	for _, file := range b.Files {
+		if len(file.Records) >= large {
+			memo.Delete(file.memoKey)
+		}
 	}
 }

@@ -59,6 +59,7 @@ type File struct {
 	NextExpiry time.Time
 
 	columns []string
+	memoKey memoKey
 }
 
 // FormatListed is the Format of a File that Listed returns.

@@ -69,16 +69,22 @@ func (r *collectionReports) apply(
 		if r.checkTarget(ctx, plan, wanted, added, true, diags); diags.HasError() {
 			return
 		}
-		sender := keySender{keyMemory: memory, preferCount: !plan.DriftDetection.ValueBool()}
-		sender.couldReveal = func(message string) bool { return couldReveal(wanted, message) }
+	}
+	// All that is needed of the files is taken now, so that their records are not held while a million keys are sent.
+	sender := keySender{keyMemory: memory, preferCount: !plan.DriftDetection.ValueBool(), couldReveal: revealTest(wanted)}
+	keys, heldKeys := wanted.Keys, keysOf(wanted.Held, intake.Held.IsKey)
+	names, last := newKeyNames(wanted), newLastChange(time.Now(), wanted.Held)
+	wanted.Forget()
+
+	if len(added) > 0 {
 		if sender.send(ctx, r.run, plan.CollectionID.ValueString(), added, diags); diags.HasError() {
 			return
 		}
 	}
 	if heldBefore > 0 {
 		// A key that was sent and is now held back stays in the ledger, so that releasing it does not send it again.
-		ledger.Keep(append(slices.Clip(wanted.Keys), keysOf(wanted.Held, intake.Held.IsKey)...))
+		ledger.Keep(append(slices.Clip(keys), heldKeys...))
 	}
-	namesEntry.save(ctx, private, newKeyNames(wanted), diags)
-	lastChangeEntry.save(ctx, private, newLastChange(time.Now(), wanted.Held), diags)
+	namesEntry.save(ctx, private, names, diags)
+	lastChangeEntry.save(ctx, private, last, diags)
 }

@@ -33,20 +33,24 @@ func (m *reportsModel) lists() []reading.List {
 	}
 }
 
-// couldReveal reports whether a message of the service could give away a marked value, or does repeat one of a list.
-func couldReveal(read *reading.Result, message string) bool {
-	message = strings.ToLower(strings.ReplaceAll(message, `\`, ""))
-	isRepeated := func(key indicator.Key) bool {
-		// The service may drop a scheme or a hash's prefix, and cut the rest short.
-		value := key.Value
-		if _, rest, hasPrefix := strings.Cut(value, ":"); hasPrefix && (key.Type == indicator.Malware || strings.HasPrefix(rest, "//")) {
-			value = strings.TrimLeft(rest, "/")
-		}
-		return strings.Contains(message, strings.ToLower(value[:min(len(value), 8)]))
+// revealTest tells whether a message of the service could give away a marked value, or does repeat one of a list.
+func revealTest(read *reading.Result) func(message string) bool {
+	var listed []indicator.Key
+	for _, in := range filter(read.Inputs, (*reading.Input).IsList) {
+		listed = append(listed, in.Keys...)
 	}
-	return read.Policy.Hides(read.TLP) || slices.ContainsFunc(read.Inputs, func(in *reading.Input) bool {
-		return in.IsList() && slices.ContainsFunc(in.Keys, isRepeated)
-	})
+	isMarked := read.Policy.Hides(read.TLP)
+	return func(message string) bool {
+		message = strings.ToLower(strings.ReplaceAll(message, `\`, ""))
+		return isMarked || slices.ContainsFunc(listed, func(key indicator.Key) bool {
+			// The service may drop a scheme or a hash's prefix, and cut the rest short.
+			value := key.Value
+			if _, rest, hasPrefix := strings.Cut(value, ":"); hasPrefix && (key.Type == indicator.Malware || strings.HasPrefix(rest, "//")) {
+				value = strings.TrimLeft(rest, "/")
+			}
+			return strings.Contains(message, strings.ToLower(value[:min(len(value), 8)]))
+		})
+	}
 }
 
 // fileDigests is sources_sha256. It covers the held-back keys that have an expiry too, so that the clock never changes it.

@@ -68,7 +68,10 @@ func (s *keySender) send(ctx context.Context, run *Run, id string, keys []indica
 func (s *keySender) write(ctx context.Context, keys []indicator.Key, rowsBefore int, diags *diag.Diagnostics) {
 	id := s.held.id
 	err := s.sendAll(ctx, keys)
-	accepted := slices.Concat(s.accepted...)
+	accepted := keys // A copy of a million keys would be much of the run's memory.
+	if err != nil || s.duplicates > 0 || s.unprovenErr != nil {
+		accepted = slices.Concat(s.accepted...)
+	}
 	if err != nil {
 		if s.couldReveal(err.Error()) {
 			err = client.WithoutMessage(err)
