@@ -22,8 +22,12 @@ import (
 	"terraform-provider-threatintel/internal/intake/record"
 )
 
-// maxNesting is how deeply archives and e-mails may stand inside one another.
-const maxNesting = 3
+const (
+	// maxNesting is how deeply archives and e-mails may stand inside one another.
+	maxNesting = 3
+	// maxLines bounds the time for a file of lines that give no values.
+	maxLines = record.MaxWeight
+)
 
 // unpacker reads a source and the files inside it.
 type unpacker struct {
@@ -73,6 +77,8 @@ func (u *unpacker) read(file record.Part, depth int) (err error) {
 		document, err = misp.Parse(file.Data)
 	case openioc.Recognise(decoded):
 		document, err = openioc.Parse(file.Data)
+	case max(bytes.Count(decoded, []byte("\n")), bytes.Count(decoded, []byte("\r"))) > maxLines:
+		err = errTooLong
 	case file.Prose && file.Line == 0 && mail.Recognise(decoded):
 		return u.readMail(file, decoded, depth)
 	case file.Prose:
@@ -93,6 +99,8 @@ func (u *unpacker) read(file record.Part, depth int) (err error) {
 	u.parts = append(u.parts, &part{Document: document, name: u.Name, inner: file.Name})
 	return nil
 }
+
+var errTooLong = fmt.Errorf("it has more than the limit of %d million lines; split it into several files", maxLines/1_000_000)
 
 // errTooDeep, like the other limits, ends the reading of a source, even inside an attachment.
 var errTooDeep = fmt.Errorf("it has archives or e-mails nested more than %d deep; unpack it", maxNesting)

@@ -2,6 +2,7 @@
 package scan
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -40,6 +41,10 @@ func Line(found []Candidate, line string, prose bool) []Candidate {
 	}
 	const maxBulletSize = 16
 	words, line := split(line[len(bullet.FindString(line[:min(len(line), maxBulletSize)])):])
+	if len(words) > maxWords {
+		reason := fmt.Sprintf("starts a line with more than the limit of %d words; break it into several lines", maxWords)
+		return append(found, Candidate{Value: record.Refused(words[0].text, reason, record.NearMiss)})
+	}
 	if !prose {
 		joinSpacedURLs(words)
 	}

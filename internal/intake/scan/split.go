@@ -63,6 +63,9 @@ var (
 	gapOf = [256]gap{'=': equals, ',': comma, ';': comma, '(': bracket, '|': divider}
 )
 
+// maxWords bounds the memory for one line. The splitter stops just past it.
+const maxWords = 250_000
+
 type splitter struct {
 	words []word
 	// gap is what has been seen since the last word, and start and end are the offsets of the piece that is being read.
@@ -84,7 +87,7 @@ func split(line string) ([]word, string) {
 		line = widePunctuation.Replace(line)
 	}
 	s, strikes := splitter{words: make([]word, 0, 8)}, strings.Count(line, "~~") > 1
-	for rest := line; rest != ""; {
+	for rest := line; rest != "" && len(s.words) <= maxWords; {
 		field := strings.TrimLeftFunc(rest, unicode.IsSpace)
 		if blank := rest[:len(rest)-len(field)]; blank == "\t" || len(blank) > 1 && blank != "\u00a0" {
 			s.gap = divider
@@ -136,7 +139,7 @@ func isRegularExpression(field string) bool {
 }
 
 func (s *splitter) addPieces(field string, isRow bool) {
-	for field != "" {
+	for field != "" && len(s.words) <= maxWords {
 		end := pieceEnd(field, isRow)
 		s.end = s.start + end
 		s.addPiece(field[:end])

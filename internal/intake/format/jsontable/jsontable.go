@@ -20,6 +20,9 @@ import (
 // maxFields is how many different fields the records of one array may have.
 const maxFields = 500
 
+// maxValues bounds the memory, since all records are held until their columns are known.
+const maxValues = 3_000_000
+
 var (
 	// A list may start with a bracket too, as in [2001:db8::1].
 	jsonStart      = regexp.MustCompile(`^\s*(\{|\[\s*[\[\]{"])`)
@@ -39,6 +42,7 @@ type recordReader struct {
 	// grid is the rows that are arrays.
 	grid     table.Slice
 	hasArray bool
+	values   int
 	marking  tlp.Level
 }
 
@@ -224,6 +228,9 @@ func (j *recordReader) addField(t *records, name string, leaf jsonwalk.Field) {
 		}
 		t.columns[name], t.header.Cells = column, append(t.header.Cells, name)
 		t.header.Line = cmp.Or(t.header.Line, leaf.Line)
+	}
+	if j.values++; j.values > maxValues {
+		j.Fail(fmt.Errorf("line %d: its records have more than the limit of %d values in all; split it into several files", leaf.Line, maxValues))
 	}
 	t.fields = append(t.fields, field{leaf, column})
 }

@@ -41,7 +41,8 @@ var (
 
 // readFilter reads a line of a hosts file or a DNS filter. Its address is where the names are sent, and no indicator.
 func (l *list) readFilter(number int, line, comment string) bool {
-	if !strings.ContainsAny(line, " \t=") {
+	const longestRule = 1 << 20
+	if len(line) > longestRule || !strings.ContainsAny(line, " \t=") {
 		return false
 	}
 	fields := strings.Fields(line)
