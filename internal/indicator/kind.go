@@ -34,6 +34,17 @@ func (k Key) Kind() string {
 	return "sha256"
 }
 
+// FirstOctet starts an IPv4 key. It tells most of a long list from a few ranges, at a fraction of the cost of reading each address.
+func (k Key) FirstOctet() (octet byte, isIPv4 bool) {
+	for i := 0; k.Type == IP && i < min(len(k.Value), len("255.")); i++ {
+		if k.Value[i] == '.' {
+			return octet, true
+		}
+		octet = octet*10 + k.Value[i] - '0'
+	}
+	return 0, false
+}
+
 // HasKnownRoot reports whether a name in lower case ends in a top-level domain that is in use.
 func HasKnownRoot(name string) bool {
 	ending := name[strings.LastIndexByte(name, '.')+1:]

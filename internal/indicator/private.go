@@ -33,18 +33,14 @@ func IsPrivate(addr netip.Addr) bool {
 	return slices.ContainsFunc(PrivateBlocks, func(block netip.Prefix) bool { return block.Contains(addr) })
 }
 
-// mayBePrivate tells by its first octet whether an IPv4 address needs the search, which spares a long list nearly all of them.
-func mayBePrivate(address string) bool {
-	octet := 0
-	for i := 0; address[i] != '.'; i++ {
-		octet = octet*10 + int(address[i]-'0')
-	}
-	return slices.Contains([]int{0, 10, 100, 127, 169, 172, 192, 255}, octet) || octet >= 224 && octet < 240
+// mayBePrivate tells by its first octet whether an IPv4 address needs the search.
+func mayBePrivate(octet byte) bool {
+	return slices.Contains([]byte{0, 10, 100, 127, 169, 172, 192, 255}, octet) || octet >= 224 && octet < 240
 }
 
 // IsPrivate reports whether the key is a private, multicast or broadcast address or an internal name, or a URL on any of them.
 func (k Key) IsPrivate() bool {
-	if k.Type == IP && strings.Contains(k.Value, ".") && !mayBePrivate(k.Value) {
+	if octet, isIPv4 := k.FirstOctet(); isIPv4 && !mayBePrivate(octet) {
 		return false
 	}
 	host := k.Host()

@@ -12,6 +12,8 @@ import (
 type addressSet struct {
 	all           *netipx.IPSet
 	firsts, lasts []uint32
+	// firstOctets are those of all its IPv4 addresses.
+	firstOctets [256]bool
 }
 
 func setOf[Value any](blocks map[netip.Prefix]Value) addressSet {
@@ -24,6 +26,9 @@ func setOf[Value any](blocks map[netip.Prefix]Value) addressSet {
 	for _, span := range set.all.Ranges() {
 		if span.From().Is4() {
 			set.firsts, set.lasts = append(set.firsts, number(span.From())), append(set.lasts, number(span.To()))
+			for octet := number(span.From()) >> 24; octet <= number(span.To())>>24; octet++ {
+				set.firstOctets[octet] = true
+			}
 		}
 	}
 	return set
@@ -34,14 +39,14 @@ func number(ipv4 netip.Addr) uint32 {
 	return binary.BigEndian.Uint32(raw[:])
 }
 
-func (s addressSet) contains(addr netip.Addr) bool {
+func (s *addressSet) contains(addr netip.Addr) bool {
 	if !addr.Is4() {
 		return addr.IsValid() && s.all.Contains(addr)
 	}
 	return s.containsIPv4(number(addr))
 }
 
-func (s addressSet) containsIPv4(wanted uint32) bool {
+func (s *addressSet) containsIPv4(wanted uint32) bool {
 	i, _ := slices.BinarySearch(s.lasts, wanted)
 	return i < len(s.lasts) && s.firsts[i] <= wanted
 }

@@ -50,8 +50,8 @@ func (s *Set) Covers(key indicator.Key) Origin {
 	if s == nil {
 		return None
 	}
-	if number, isIPv4 := indicator.CanonicalIPv4(key.Value); isIPv4 && len(s.patterns) == 0 {
-		return s.coversIPv4(number)
+	if octet, isIPv4 := key.FirstOctet(); isIPv4 && len(s.patterns) == 0 {
+		return s.coversIPv4(octet, key.Value)
 	}
 	host := key.Host()
 	switch {
@@ -64,8 +64,11 @@ func (s *Set) Covers(key indicator.Key) Origin {
 }
 
 // coversIPv4 is the short way for the keys that fill the longest lists.
-func (s *Set) coversIPv4(number uint32) Origin {
-	switch {
+func (s *Set) coversIPv4(firstOctet byte, address string) Origin {
+	if !s.addresses.firstOctets[firstOctet] && (s.builtIn == nil || !s.builtIn.addresses.firstOctets[firstOctet]) {
+		return None
+	}
+	switch number, _ := indicator.CanonicalIPv4(address); {
 	case s.addresses.containsIPv4(number):
 		return Own
 	case s.builtIn != nil && s.builtIn.addresses.containsIPv4(number):
