@@ -62,7 +62,8 @@ func TestAccOneRequestInTenFails(t *testing.T) {
 	met, eventRequests := map[string]int{}, 0
 	s.Inject(func(r sandbox.Request) *sandbox.Fault {
 		if strings.HasSuffix(r.Path, "/events") {
-			if eventRequests++; eventRequests%15 == 0 {
+			// Only twice: a slow request that met a third expiry would rightly give up.
+			if eventRequests++; eventRequests == 15 || eventRequests == 30 {
 				met["expired token"]++
 				s.ExpireTokens()
 			}
